@@ -1,0 +1,141 @@
+/* Starts a fixture. Its arguments are the observation file, then NAME=VALUE pairs. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#if defined(__linux__)
+#include <signal.h>
+#include <sys/prctl.h>
+#elif defined(_WIN32)
+#include <fcntl.h>
+#include <io.h>
+#include <windows.h>
+#endif
+
+#include "fixture.h"
+#include "fx_internal.h"
+
+static int pair_count;
+static char **pairs;
+
+void fx_begin(int argc, char **argv)
+{
+    if (argc < 2) {
+        fx_broken("usage", "FIXTURE OBSERVATION-FILE [NAME=VALUE]...");
+    }
+#if defined(__linux__)
+    /* A harness that is killed outright cannot clean up after a hung case. */
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+#elif defined(_WIN32)
+    /* Cases compare output byte for byte, and a crash must not wait on a dialog. */
+    _setmode(1, _O_BINARY);
+    _setmode(2, _O_BINARY);
+    SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);
+#endif
+    pair_count = argc - 2;
+    pairs = argv + 2;
+    fx_open_channel(argv[1]);
+}
+
+static const char *find(const char *name)
+{
+    const size_t length = strlen(name);
+    for (int i = 0; i < pair_count; i++) {
+        if (strncmp(pairs[i], name, length) == 0 && pairs[i][length] == '=') {
+            return pairs[i] + length + 1;
+        }
+    }
+    return NULL;
+}
+
+bool fx_has_param(const char *name)
+{
+    return find(name) != NULL;
+}
+
+const char *fx_param_text(const char *name)
+{
+    const char *text = find(name);
+    if (text == NULL) {
+        fx_broken("the case lacks a parameter", name);
+    }
+    return text;
+}
+
+bool fx_param_is(const char *name, const char *value)
+{
+    const char *text = find(name);
+    return text != NULL && strcmp(text, value) == 0;
+}
+
+static void demand_number(const char *name, const char *text, const char *end)
+{
+    if (errno != 0 || end == text || *end != '\0') {
+        fx_broken("a parameter is not a number of the right kind", name);
+    }
+}
+
+int64_t fx_param(const char *name)
+{
+    const char *text = fx_param_text(name);
+    char *end;
+    if (strcmp(text, "true") == 0 || strcmp(text, "false") == 0) {
+        return text[0] == 't';
+    }
+    errno = 0;
+    const int64_t value = strtoll(text, &end, 10);
+    demand_number(name, text, end);
+    return value;
+}
+
+int64_t fx_param_or(const char *name, int64_t fallback)
+{
+    return fx_has_param(name) ? fx_param(name) : fallback;
+}
+
+uint64_t fx_param_unsigned(const char *name)
+{
+    const char *text = fx_param_text(name);
+    char *end;
+    errno = 0;
+    const uint64_t value = strtoull(text, &end, 10);
+    demand_number(name, text, end);
+    return value;
+}
+
+double fx_param_real(const char *name)
+{
+    const char *text = fx_param_text(name);
+    char *end;
+    errno = 0;
+    const double value = strtod(text, &end);
+    demand_number(name, text, end);
+    return value;
+}
+
+bool fx_provides(const char *function)
+{
+    /* The harness passes one `lacks.FUNCTION=` pair for each absent function. */
+    static const char prefix[] = "lacks.";
+    const size_t length = strlen(function);
+    for (int i = 0; i < pair_count; i++) {
+        if (strncmp(pairs[i], prefix, sizeof prefix - 1) != 0) {
+            continue;
+        }
+        const char *name = pairs[i] + sizeof prefix - 1;
+        if (strncmp(name, function, length) == 0 && name[length] == '=') {
+            fx_note_avoided(function);
+            return false;
+        }
+    }
+    return true;
+}
+
+uint64_t fx_random(uint64_t *state)
+{
+    /* SplitMix64. */
+    uint64_t mixed = (*state += UINT64_C(0x9E3779B97F4A7C15));
+    mixed = (mixed ^ (mixed >> 30)) * UINT64_C(0xBF58476D1CE4E5B9);
+    mixed = (mixed ^ (mixed >> 27)) * UINT64_C(0x94D049BB133111EB);
+    return mixed ^ (mixed >> 31);
+}

@@ -1,0 +1,1 @@
+//! Conformance suite and harness for profiling and timing C APIs.
