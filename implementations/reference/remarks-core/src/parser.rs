@@ -1,0 +1,51 @@
+use crate::{Dialect, Error, Remark, Storage, bitstream, yaml};
+
+#[derive(Clone, Copy, Debug)]
+pub enum Format {
+    Yaml(Dialect),
+    /// YAML with the scanner for compiler output left out, to check one reader against the other.
+    GeneralYaml(Dialect),
+    Bitstream,
+}
+
+/// Reads remarks one at a time. The end of the input and a final error both repeat on every later read.
+pub struct Parser<'a>(State<'a>);
+
+enum State<'a> {
+    Yaml(yaml::Reader<'a>),
+    /// Creating a parser cannot fail, so the container is opened by the first read.
+    Unopened(&'a [u8], &'a Storage),
+    Bitstream(bitstream::Reader<'a>),
+    Failed(Error),
+}
+
+impl<'a> Parser<'a> {
+    pub fn new(format: Format, input: &'a [u8], storage: &'a Storage) -> Self {
+        Self(match format {
+            Format::Yaml(dialect) => State::Yaml(yaml::Reader::new(input, dialect, storage)),
+            Format::GeneralYaml(dialect) => State::Yaml(yaml::Reader::new(input, dialect, storage).without_scanner()),
+            Format::Bitstream => State::Unopened(input, storage),
+        })
+    }
+
+    /// Overwrites `remark` with the next one and answers true, or answers false at the end of the input.
+    pub fn read(&mut self, remark: &mut Remark<'a>) -> Result<bool, Error> {
+        let outcome = match &mut self.0 {
+            State::Yaml(reader) => reader.read(remark),
+            State::Bitstream(reader) => reader.read(remark).map_err(Error::fatal),
+            State::Unopened(input, storage) => {
+                self.0 = match bitstream::open(input, storage) {
+                    Ok(reader) => State::Bitstream(reader),
+                    Err(damage) => State::Failed(Error::fatal(damage)),
+                };
+                return self.read(remark);
+            }
+            State::Failed(error) => return Err(error.clone()),
+        };
+        outcome.inspect_err(|error| {
+            if error.is_final {
+                self.0 = State::Failed(error.clone());
+            }
+        })
+    }
+}
