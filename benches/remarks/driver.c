@@ -1,6 +1,7 @@
 /* Reads every field of every remark in a file through the handle API.
  *
  * usage: driver yaml|bitstream FILE ROUNDS
+ * Built with -DENTRIES_ONLY it reads no field, which leaves the parser's own share of the time.
  * prints: least CPU seconds of a round, remarks, arguments, peak KiB beyond the input, digest of all fields
  */
 #include <llvm-c/Remarks.h>
@@ -11,6 +12,12 @@
 #include <string.h>
 #include <sys/resource.h>
 #include <time.h>
+
+#ifdef ENTRIES_ONLY
+static const int entries_only = 1;
+#else
+static const int entries_only = 0;
+#endif
 
 struct totals {
     uint64_t remarks, arguments, digest;
@@ -78,7 +85,8 @@ static struct totals read_remarks(LLVMRemarkParserRef parser)
     while ((entry = LLVMRemarkParserGetNext(parser)) != NULL) {
         totals.remarks++;
         totals.arguments += LLVMRemarkEntryGetNumArgs(entry);
-        totals.digest = mix_entry(totals.digest, entry);
+        if (!entries_only)
+            totals.digest = mix_entry(totals.digest, entry);
         LLVMRemarkEntryDispose(entry);
     }
     if (LLVMRemarkParserHasError(parser)) {

@@ -3,8 +3,6 @@ use crate::{Dialect, Error, Remark, Storage, bitstream, yaml};
 #[derive(Clone, Copy, Debug)]
 pub enum Format {
     Yaml(Dialect),
-    /// YAML with the scanner for compiler output left out, to check one reader against the other.
-    GeneralYaml(Dialect),
     Bitstream,
 }
 
@@ -14,7 +12,11 @@ pub struct Parser<'a>(State<'a>);
 enum State<'a> {
     Yaml(yaml::Reader<'a>),
     /// Creating a parser cannot fail, so the container is opened by the first read.
-    Unopened(&'a [u8], &'a Storage),
+    Unopened {
+        input: &'a [u8],
+        storage: &'a Storage,
+        use_scanner: bool,
+    },
     Bitstream(bitstream::Reader<'a>),
     Failed(Error),
 }
@@ -23,8 +25,17 @@ impl<'a> Parser<'a> {
     pub fn new(format: Format, input: &'a [u8], storage: &'a Storage) -> Self {
         Self(match format {
             Format::Yaml(dialect) => State::Yaml(yaml::Reader::new(input, dialect, storage)),
-            Format::GeneralYaml(dialect) => State::Yaml(yaml::Reader::new(input, dialect, storage).without_scanner()),
-            Format::Bitstream => State::Unopened(input, storage),
+            Format::Bitstream => State::Unopened { input, storage, use_scanner: true },
+        })
+    }
+
+    /// Leaves out the fast path for compilers' output, so that tests can hold it against the general one.
+    pub fn without_scanner(self) -> Self {
+        Self(match self.0 {
+            State::Yaml(reader) => State::Yaml(reader.without_scanner()),
+            State::Unopened { input, storage, .. } => State::Unopened { input, storage, use_scanner: false },
+            State::Bitstream(reader) => State::Bitstream(reader.without_scanner()),
+            failed @ State::Failed(_) => failed,
         })
     }
 
@@ -33,9 +44,10 @@ impl<'a> Parser<'a> {
         let outcome = match &mut self.0 {
             State::Yaml(reader) => reader.read(remark),
             State::Bitstream(reader) => reader.read(remark).map_err(Error::fatal),
-            State::Unopened(input, storage) => {
+            State::Unopened { input, storage, use_scanner } => {
                 self.0 = match bitstream::open(input, storage) {
-                    Ok(reader) => State::Bitstream(reader),
+                    Ok(reader) if *use_scanner => State::Bitstream(reader),
+                    Ok(reader) => State::Bitstream(reader.without_scanner()),
                     Err(damage) => State::Failed(Error::fatal(damage)),
                 };
                 return self.read(remark);

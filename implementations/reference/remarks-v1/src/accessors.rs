@@ -89,10 +89,8 @@ pub extern "C" fn LLVMRemarkEntryGetFirstArg(entry: Option<&Entry>) -> Option<&A
     entry?.arguments.first()
 }
 
-/// An argument of another entry has no successor here.
 #[unsafe(no_mangle)]
-pub extern "C" fn LLVMRemarkEntryGetNextArg(argument: *const Arg, entry: Option<&Entry>) -> Option<&Arg> {
-    let arguments = &entry?.arguments;
-    let index = argument.addr().wrapping_sub(arguments.as_ptr().addr()) / size_of::<Arg>();
-    arguments.get(index + 1)
+pub extern "C" fn LLVMRemarkEntryGetNextArg(argument: *const Arg, entry: Option<&Entry>) -> *const Arg {
+    let next = argument.wrapping_add(1);
+    if entry.is_some_and(|entry| entry.arguments.as_ptr_range().contains(&next)) { next } else { ptr::null() }
 }

@@ -46,7 +46,7 @@ impl Record<'_> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Operand {
+pub(super) enum Operand {
     Literal(u64),
     Fixed(u32),
     Vbr(u32),
@@ -87,42 +87,24 @@ impl Operand {
     }
 }
 
-/// The abbreviations that LLVM defines for remark blocks. The reader has unrolled code for each.
-#[derive(Clone, Copy)]
-pub(super) enum Layout {
-    Header,
-    Location,
-    LocatedArgument,
-    Argument,
-    Other,
-}
-
-pub(super) struct Abbreviation {
-    pub(super) layout: Layout,
-    code: Operand,
-    operands: Box<[Operand]>,
-}
+/// How each operand of a record is packed. The first is the record's code.
+pub(super) struct Abbreviation(Box<[Operand]>);
 
 impl Abbreviation {
     pub(super) fn define(cursor: &mut Cursor) -> Result<Self> {
-        use Operand::{Fixed, Literal, Vbr};
-        let all = (0..cursor.vbr(5)?).map(|_| Operand::define(cursor)).collect::<Result<Vec<_>>>()?;
+        let operands = (0..cursor.vbr(5)?).map(|_| Operand::define(cursor)).collect::<Result<Box<_>>>()?;
         cursor.check()?;
-        let layout = match all[..] {
-            [] => return Damage::Encoding("Abbrev record with no operands").fail(),
-            [Literal(5), Fixed(3), Vbr(6), Vbr(6), Vbr(8)] => Layout::Header,
-            [Literal(6), Vbr(7), Fixed(32), Fixed(32)] => Layout::Location,
-            [Literal(8), Vbr(7), Vbr(7), Vbr(7), Fixed(32), Fixed(32)] => Layout::LocatedArgument,
-            [Literal(9), Vbr(7), Vbr(7)] => Layout::Argument,
-            _ => Layout::Other,
-        };
-        Ok(Self { layout, code: all[0], operands: all[1..].into() })
+        if operands.is_empty() { Damage::Encoding("Abbrev record with no operands").fail() } else { Ok(Self(operands)) }
+    }
+
+    pub(super) fn operands(&self) -> &[Operand] {
+        &self.0
     }
 
     pub(super) fn read<'a>(&self, cursor: &mut Cursor<'a>) -> Result<Record<'a>> {
-        let mut record = Record { code: self.code.read(cursor)?, ..Record::default() };
-        for (index, &operand) in self.operands.iter().enumerate() {
-            match (operand, &self.operands[index + 1..]) {
+        let mut record = Record { code: self.0[0].read(cursor)?, ..Record::default() };
+        for (index, &operand) in self.0.iter().enumerate().skip(1) {
+            match (operand, &self.0[index + 1..]) {
                 (Operand::Array, &[element @ (Operand::Fixed(_) | Operand::Vbr(_) | Operand::Char6)]) => {
                     record.push_array(cursor, element)?;
                     break;

@@ -11,7 +11,7 @@ const END_BLOCK: u64 = 0;
 const ENTER_BLOCK: u64 = 1;
 const DEFINE_ABBREVIATION: u64 = 2;
 const PLAIN_RECORD: u64 = 3;
-pub(super) const FIRST_ABBREVIATION: u64 = 4;
+const FIRST_ABBREVIATION: u64 = 4;
 
 /// In BLOCKINFO, the record that says which block the definitions after it are for.
 const SELECT_BLOCK: u64 = 1;
@@ -37,17 +37,16 @@ impl BlockKind {
 pub(super) struct Header {
     pub(super) id: u64,
     /// Of the ID that starts each item.
-    pub(super) width: u32,
+    width: u32,
     /// The position after the block, by its own account.
     pub(super) end: u64,
 }
 
 impl Header {
-    #[inline(always)]
     pub(super) fn read(cursor: &mut Cursor) -> Result<Self> {
         let item = cursor.fixed(TOP_LEVEL_WIDTH);
         let (id, width) = match item {
-            ENTER_BLOCK => (cursor.short_vbr::<8>()?, cursor.short_vbr::<4>()?),
+            ENTER_BLOCK => (cursor.vbr(8)?, cursor.vbr(4)?),
             END_BLOCK => return Damage::Encoding("Expected subblock, but got unexpected end of bitstream.").fail(),
             _ => return Damage::Encoding("Expected subblock, but got unexpected record.").fail(),
         };
@@ -60,7 +59,6 @@ impl Header {
         Ok(Self { id, width: width as u32, end: cursor.position() + words * 32 })
     }
 
-    #[inline(always)]
     pub(super) fn expect(cursor: &mut Cursor, kind: BlockKind) -> Result<Self> {
         let header = Self::read(cursor)?;
         if header.id == kind.id {
@@ -93,11 +91,6 @@ impl<'i> Block<'i> {
 
     pub(super) fn next<'a>(&mut self, cursor: &mut Cursor<'a>) -> Result<Item<'a>> {
         let id = cursor.fixed(self.header.width);
-        self.item(id, cursor)
-    }
-
-    /// Reads the item whose ID was just read.
-    pub(super) fn item<'a>(&mut self, id: u64, cursor: &mut Cursor<'a>) -> Result<Item<'a>> {
         cursor.check()?;
         match id {
             END_BLOCK => self.end(cursor).map(|()| Item::End),

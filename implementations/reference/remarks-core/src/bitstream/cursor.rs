@@ -1,6 +1,10 @@
 //! Reads bits, least significant first. Past the end it reads zeros, so that one `check` covers a whole record.
 
 use super::damage::{Damage, Result};
+use std::num::NonZero;
+
+/// Eight bytes, less the seven bits of the first that may have been read.
+const PEEKED_BITS: u32 = 57;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Cursor<'a> {
@@ -18,7 +22,7 @@ impl<'a> Cursor<'a> {
         self.position
     }
 
-    fn end(&self) -> u64 {
+    pub(super) fn end(&self) -> u64 {
         self.bytes.len() as u64 * 8
     }
 
@@ -27,7 +31,6 @@ impl<'a> Cursor<'a> {
     }
 
     /// Fails if anything so far was read from beyond the end.
-    #[inline(always)]
     pub(super) fn check(&self) -> Result<()> {
         if self.position > self.end() { Damage::Truncated(self.bytes.len()).fail() } else { Ok(()) }
     }
@@ -38,7 +41,7 @@ impl<'a> Cursor<'a> {
         self.check()
     }
 
-    /// The next 57 bits or more.
+    /// The next `PEEKED_BITS` or more.
     #[inline(always)]
     fn peek(&self) -> u64 {
         let start = (self.position / 8) as usize;
@@ -74,22 +77,16 @@ impl<'a> Cursor<'a> {
         Damage::Encoding("Unterminated VBR").fail()
     }
 
-    /// [`Self::vbr`] without a branch for each chunk: how many a string's index takes is unpredictable.
     #[inline(always)]
-    pub(super) fn short_vbr<const WIDTH: u32>(&mut self) -> Result<u64> {
-        let chunks = [0, 1, 2, 3];
-        let word = self.peek();
-        let last_chunks = !word & chunks.iter().map(|chunk| 1 << (chunk * WIDTH + WIDTH - 1)).sum::<u64>();
-        if last_chunks == 0 {
-            // Through a copy, so that the caller's cursor can stay in registers.
-            let mut copy = *self;
-            let value = copy.vbr(WIDTH);
-            self.position = copy.position;
-            return value;
-        }
-        self.position += u64::from(last_chunks.trailing_zeros() + 1);
-        let word = word & (last_chunks ^ (last_chunks - 1));
-        Ok(chunks.iter().map(|chunk| (word >> chunk) & (low_bits(WIDTH - 1) << (chunk * (WIDTH - 1)))).sum())
+    pub(super) fn word(&self) -> Word {
+        Word { bits: self.peek(), taken: 0 }
+    }
+
+    /// Moves past what was taken from `word`, unless that is more than it surely held, and gives the next one.
+    #[inline(always)]
+    pub(super) fn after(&mut self, word: Word) -> Option<Word> {
+        self.position += u64::from(word.taken);
+        (word.taken <= PEEKED_BITS).then(|| self.word())
     }
 
     #[inline(always)]
@@ -108,6 +105,33 @@ impl<'a> Cursor<'a> {
         self.position += length * 8;
         self.align();
         Ok(&rest[..length as usize])
+    }
+}
+
+/// The bits at a cursor, from which several short fields can be taken without going back to memory.
+#[derive(Clone, Copy)]
+pub(super) struct Word {
+    bits: u64,
+    taken: u32,
+}
+
+impl Word {
+    #[inline(always)]
+    pub(super) fn fixed(&mut self, width: u32) -> u64 {
+        let value = self.bits & low_bits(width);
+        (self.bits, self.taken) = (self.bits >> width, self.taken + width);
+        value
+    }
+
+    /// A number of up to four chunks. It has no branch for each, since their count is unpredictable.
+    #[inline(always)]
+    pub(super) fn vbr<const WIDTH: u32>(&mut self) -> Option<u64> {
+        let chunks = [0, 1, 2, 3];
+        let last_chunks = !self.bits & chunks.iter().map(|chunk| 1 << (chunk * WIDTH + WIDTH - 1)).sum::<u64>();
+        let width = NonZero::new(last_chunks)?.trailing_zeros() + 1;
+        let bits = self.bits & ((last_chunks - 1) ^ last_chunks);
+        self.fixed(width);
+        Some(chunks.iter().map(|chunk| (bits >> chunk) & (low_bits(WIDTH - 1) << (chunk * (WIDTH - 1)))).sum())
     }
 }
 

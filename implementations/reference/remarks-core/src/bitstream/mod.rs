@@ -1,5 +1,6 @@
 //! Bitstream remarks. `cursor`, `abbreviation` and `block` are LLVM's general encoding; `container` finds the
-//! string table and the remarks in either container version; `reader` turns blocks into remarks.
+//! string table and the remarks in either container version; `reader` turns blocks into remarks,
+//! after offering each to `scanner`.
 
 mod abbreviation;
 mod block;
@@ -8,6 +9,7 @@ mod cursor;
 mod damage;
 mod external;
 mod reader;
+mod scanner;
 mod string_table;
 
 pub(crate) use container::open;

@@ -1,18 +1,19 @@
 //! Turns remark blocks into remarks.
 
-use super::abbreviation::{Abbreviation, Layout, Record};
-use super::block::{Block, FIRST_ABBREVIATION, Header, Item, REMARK};
+use super::abbreviation::{Abbreviation, Record};
+use super::block::{Block, Header, Item, REMARK};
 use super::cursor::Cursor;
 use super::damage::{Damage, Flaw, Result};
+use super::scanner;
 use super::string_table::StringTable;
 use crate::{Argument, Kind, Location, Remark, limits};
 use std::ops::Range;
 
-const HEADER: u64 = 5;
-const LOCATION: u64 = 6;
-const HOTNESS: u64 = 7;
-const LOCATED_ARGUMENT: u64 = 8;
-const ARGUMENT: u64 = 9;
+pub(super) const HEADER: u64 = 5;
+pub(super) const LOCATION: u64 = 6;
+pub(super) const HOTNESS: u64 = 7;
+pub(super) const LOCATED_ARGUMENT: u64 = 8;
+pub(super) const ARGUMENT: u64 = 9;
 
 const LOCATION_NAME: &str = "Remark debug location";
 const LOCATED_ARGUMENT_NAME: &str = "Argument with debug location";
@@ -25,6 +26,7 @@ pub(crate) struct Reader<'a> {
     late_meta: Option<Range<u64>>,
     abbreviations: Vec<Abbreviation>,
     strings: StringTable<'a>,
+    use_scanner: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -34,9 +36,14 @@ impl<'a> Reader<'a> {
         abbreviations: Vec<Abbreviation>,
         strings: StringTable<'a>,
     ) -> Self {
-        Self { cursor, late_meta, abbreviations, strings }
+        Self { cursor, late_meta, use_scanner: scanner::understands(&abbreviations), abbreviations, strings }
     }
 
+    pub(crate) fn without_scanner(self) -> Self {
+        Self { use_scanner: false, ..self }
+    }
+
+    #[inline]
     pub(crate) fn read(&mut self, remark: &mut Remark<'a>) -> Result<bool> {
         if let Some(meta) = self.late_meta.take_if(|meta| meta.start == self.cursor.position()) {
             self.cursor.jump(meta.end)?;
@@ -48,53 +55,30 @@ impl<'a> Reader<'a> {
             return Ok(false);
         }
         remark.clear();
-        self.cursor = self.read_block(self.cursor, Builder { remark, strings: &self.strings, has_header: false })?;
+        if self.use_scanner
+            && let Some(end) = scanner::scan(self.cursor, &self.strings, remark)
+        {
+            self.cursor.jump(end)?;
+        } else {
+            self.read_general(remark)?;
+        }
         Ok(true)
     }
 
-    /// Takes and returns the cursor by value, which keeps it in registers.
-    fn read_block(&self, mut cursor: Cursor<'a>, mut builder: Builder<'_, 'a>) -> Result<Cursor<'a>> {
-        let header = Header::expect(&mut cursor, REMARK)?;
-        let mut block = Block::new(REMARK, header, &self.abbreviations);
+    #[cold]
+    fn read_general(&mut self, remark: &mut Remark<'a>) -> Result<()> {
+        remark.clear();
+        let mut builder = Builder { remark, strings: &self.strings, has_header: false };
+        let mut block = Block::new(REMARK, Header::expect(&mut self.cursor, REMARK)?, &self.abbreviations);
         loop {
-            let id = cursor.fixed(header.width);
-            let inherited = self.abbreviations.get(id.wrapping_sub(FIRST_ABBREVIATION) as usize);
-            match inherited.map_or(Layout::Other, |abbreviation| abbreviation.layout) {
-                Layout::Argument => {
-                    let text = [cursor.short_vbr::<7>()?, cursor.short_vbr::<7>()?];
-                    cursor.check()?;
-                    builder.argument(text, None)?;
-                }
-                Layout::LocatedArgument => {
-                    let text = [cursor.short_vbr::<7>()?, cursor.short_vbr::<7>()?];
-                    builder.argument(text, Some(read_location(&mut cursor)?))?;
-                }
-                Layout::Location => builder.location(read_location(&mut cursor)?)?,
-                Layout::Header => {
-                    let (kind, name) = (cursor.fixed(3), cursor.short_vbr::<6>()?);
-                    let (pass, function) = (cursor.short_vbr::<6>()?, cursor.short_vbr::<8>()?);
-                    cursor.check()?;
-                    builder.header([kind, name, pass, function])?;
-                }
-                Layout::Other => {
-                    let mut copy = cursor;
-                    match block.item(id, &mut copy)? {
-                        Item::Record(record) => builder.record(&record)?,
-                        Item::Definition => {}
-                        Item::End if builder.has_header => return Ok(copy),
-                        Item::End => return Err(REMARK.flaw(Flaw::Missing("remark type"))),
-                    }
-                    cursor = copy;
-                }
+            match block.next(&mut self.cursor)? {
+                Item::Record(record) => builder.record(&record)?,
+                Item::Definition => {}
+                Item::End if builder.has_header => return Ok(()),
+                Item::End => return Err(REMARK.flaw(Flaw::Missing("remark type"))),
             }
         }
     }
-}
-
-#[inline(always)]
-fn read_location(cursor: &mut Cursor) -> Result<[u64; 3]> {
-    let operands = [cursor.short_vbr::<7>()?, cursor.fixed(32), cursor.fixed(32)];
-    cursor.check().map(|()| operands)
 }
 
 /// Gives the operands of each record their meaning, however they were packed.
@@ -119,39 +103,35 @@ impl<'a> Builder<'_, 'a> {
         }
     }
 
-    #[inline(always)]
     fn header(&mut self, [kind, name, pass, function]: [u64; 4]) -> Result<()> {
         let kind = usize::try_from(kind).ok().and_then(|kind| Kind::ALL.get(kind));
         self.remark.kind = *kind.ok_or_else(|| REMARK.flaw(Flaw::RemarkType))?;
         self.remark.tag = self.remark.kind.tag();
-        self.remark.name = self.strings.get(name)?;
-        self.remark.pass = self.strings.get(pass)?;
-        self.remark.function = self.strings.get(function)?;
+        self.remark.name = self.strings.expect(name)?;
+        self.remark.pass = self.strings.expect(pass)?;
+        self.remark.function = self.strings.expect(function)?;
         self.has_header = true;
         Ok(())
     }
 
-    #[inline(always)]
     fn location(&mut self, operands: [u64; 3]) -> Result<()> {
         self.remark.location = Some(self.resolve(operands, LOCATION_NAME)?);
         Ok(())
     }
 
-    #[inline(always)]
     fn argument(&mut self, [key, value]: [u64; 2], location: Option<[u64; 3]>) -> Result<()> {
         if self.remark.arguments.len() == limits::ARGUMENTS {
             return Err(REMARK.flaw(Flaw::TooManyArguments));
         }
-        let (key, value) = (self.strings.get(key)?, self.strings.get(value)?);
+        let (key, value) = (self.strings.expect(key)?, self.strings.expect(value)?);
         let location = location.map(|operands| self.resolve(operands, LOCATED_ARGUMENT_NAME)).transpose()?;
         self.remark.arguments.push(Argument { key, value, location });
         Ok(())
     }
 
-    #[inline(always)]
     fn resolve(&self, [file, line, column]: [u64; 3], record_name: &'static str) -> Result<Location<'a>> {
         match (u32::try_from(line), u32::try_from(column)) {
-            (Ok(line), Ok(column)) => Ok(Location { file: self.strings.get(file)?, line, column }),
+            (Ok(line), Ok(column)) => Ok(Location { file: self.strings.expect(file)?, line, column }),
             _ => Err(REMARK.flaw(Flaw::MalformedRecord(record_name))),
         }
     }

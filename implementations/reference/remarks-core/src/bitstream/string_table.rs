@@ -20,10 +20,13 @@ impl<'a> StringTable<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn get(&self, index: u64) -> Result<&'a [u8]> {
-        match usize::try_from(index).ok().and_then(|index| self.starts.get(index..)) {
-            Some(&[start, next, ..]) => Ok(&self.blob[start as usize..next as usize - 1]),
-            _ => Damage::StringIndex { index, size: self.starts.len().saturating_sub(1) }.fail(),
-        }
+    pub(super) fn get(&self, index: u64) -> Option<&'a [u8]> {
+        let index = usize::try_from(index).ok()?;
+        let [start, next] = *self.starts.get(index..)?.first_chunk()?;
+        self.blob.get(start as usize..next as usize - 1)
+    }
+
+    pub(super) fn expect(&self, index: u64) -> Result<&'a [u8]> {
+        self.get(index).ok_or_else(|| Box::new(Damage::StringIndex { index, size: self.starts.len() - 1 }))
     }
 }

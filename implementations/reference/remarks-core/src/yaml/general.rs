@@ -151,7 +151,13 @@ impl<'d, 'a> Walker<'_, 'd, 'a> {
             Some((value, [])) => accept(value),
             _ => Err(Problem::NotInteger),
         };
-        outcome.map_err(|problem| problem.over(scalar.place))
+        outcome.map_err(|problem| {
+            // LLVM's underline takes in the spaces between a plain value and more text on its line.
+            let after = &self.document[scalar.place.end..];
+            let is_plain = self.document.get(scalar.place.clone()) == Some(scalar.text.as_bytes());
+            let spaces = after.iter().position(|&byte| byte != b' ').filter(|&at| is_plain && after[at] > b' ');
+            problem.over(scalar.place.start..scalar.place.end + spaces.unwrap_or(0))
+        })
     }
 
     /// Borrows `text` from the input if it stands there as it is, at `offset` or after a quote. Copies it if not.

@@ -36,6 +36,7 @@ impl<'a> Reader<'a> {
         Self { use_scanner: false, ..self }
     }
 
+    #[inline(never)]
     pub(crate) fn read(&mut self, remark: &mut Remark<'a>) -> Result<bool, Error> {
         while self.offset < self.input.len() {
             let rest = &self.input[self.offset..];
