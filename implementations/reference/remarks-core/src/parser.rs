@@ -40,24 +40,33 @@ impl<'a> Parser<'a> {
     }
 
     /// Overwrites `remark` with the next one and answers true, or answers false at the end of the input.
+    #[inline]
     pub fn read(&mut self, remark: &mut Remark<'a>) -> Result<bool, Error> {
         let outcome = match &mut self.0 {
             State::Yaml(reader) => reader.read(remark),
             State::Bitstream(reader) => reader.read(remark).map_err(Error::fatal),
-            State::Unopened { input, storage, use_scanner } => {
-                self.0 = match bitstream::open(input, storage) {
-                    Ok(reader) if *use_scanner => State::Bitstream(reader),
-                    Ok(reader) => State::Bitstream(reader.without_scanner()),
-                    Err(damage) => State::Failed(Error::fatal(damage)),
-                };
+            &mut State::Unopened { input, storage, use_scanner } => {
+                self.open(input, storage, use_scanner);
                 return self.read(remark);
             }
             State::Failed(error) => return Err(error.clone()),
         };
-        outcome.inspect_err(|error| {
-            if error.is_final {
-                self.0 = State::Failed(error.clone());
-            }
-        })
+        outcome.inspect_err(|error| self.stop_if_final(error))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn open(&mut self, input: &'a [u8], storage: &'a Storage, use_scanner: bool) {
+        self.0 = match bitstream::open(input, storage) {
+            Ok(reader) => State::Bitstream(if use_scanner { reader } else { reader.without_scanner() }),
+            Err(damage) => State::Failed(Error::fatal(damage)),
+        };
+    }
+
+    #[cold]
+    fn stop_if_final(&mut self, error: &Error) {
+        if error.is_final() {
+            self.0 = State::Failed(error.clone());
+        }
     }
 }

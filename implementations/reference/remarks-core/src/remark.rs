@@ -28,15 +28,9 @@ impl Kind {
 
     /// The YAML tag. `Unknown` has none, so its tag is empty.
     pub const fn tag(self) -> &'static [u8] {
-        match self {
-            Self::Unknown => b"",
-            Self::Passed => b"!Passed",
-            Self::Missed => b"!Missed",
-            Self::Analysis => b"!Analysis",
-            Self::AnalysisFpCommute => b"!AnalysisFPCommute",
-            Self::AnalysisAliasing => b"!AnalysisAliasing",
-            Self::Failure => b"!Failure",
-        }
+        const TAGS: [&str; Kind::ALL.len()] =
+            ["", "!Passed", "!Missed", "!Analysis", "!AnalysisFPCommute", "!AnalysisAliasing", "!Failure"];
+        TAGS[self as usize].as_bytes()
     }
 }
 

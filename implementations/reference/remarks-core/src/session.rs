@@ -81,10 +81,10 @@ impl Session {
 
     #[cold]
     fn record(&mut self, error: Error) {
-        if error.is_final {
+        if error.is_final() {
             self.parser = None;
         }
-        let message = CString::new(error.message.replace('\0', "\\0")).unwrap_or_default();
+        let message = CString::new(error.to_string().replace('\0', "\\0")).unwrap_or_default();
         let earlier = self.message.replace(message);
         if std::mem::take(&mut self.message_was_seen) {
             self.retired_messages.extend(earlier);

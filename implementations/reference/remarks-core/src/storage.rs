@@ -8,6 +8,14 @@ use std::cell::OnceCell;
 pub struct Storage {
     decoded: Bump,
     pub(crate) external_file: OnceCell<Vec<u8>>,
+    pub(crate) refuses_files: bool,
+}
+
+impl Storage {
+    /// Storage for input that is not trusted to name a file: a container that does so is an error.
+    pub fn without_files() -> Self {
+        Self { refuses_files: true, ..Self::default() }
+    }
 }
 
 /// Keeps one copy of each decoded string.

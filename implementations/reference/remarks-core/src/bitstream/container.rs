@@ -40,8 +40,7 @@ pub(crate) fn open<'a>(input: &'a [u8], storage: &'a Storage) -> Result<Reader<'
     let path = required(container.external_file, "external file path")?;
     container.expect_end()?;
 
-    let loaded = external::load(path)?;
-    let file = storage.external_file.get_or_init(|| loaded);
+    let file = external::load(path, storage)?;
     if file.is_empty() {
         return Ok(Reader::default());
     }

@@ -111,7 +111,7 @@ impl<'a> Cursor<'a> {
 /// The bits at a cursor, from which several short fields can be taken without going back to memory.
 #[derive(Clone, Copy)]
 pub(super) struct Word {
-    bits: u64,
+    pub(super) bits: u64,
     taken: u32,
 }
 
@@ -121,6 +121,17 @@ impl Word {
         let value = self.bits & low_bits(width);
         (self.bits, self.taken) = (self.bits >> width, self.taken + width);
         value
+    }
+
+    /// The bits of two numbers in a row, not decoded.
+    #[inline(always)]
+    pub(super) fn vbr_pair<const WIDTH: u32>(&mut self) -> Option<Self> {
+        let last_chunks =
+            !self.bits & (0..u64::BITS / WIDTH).map(|chunk| 1 << (chunk * WIDTH + WIDTH - 1)).sum::<u64>();
+        let second = NonZero::new(last_chunks & last_chunks.wrapping_sub(1))?;
+        let bits = self.bits & (second.get() ^ (second.get() - 1));
+        self.taken += second.trailing_zeros() + 1;
+        Some(Self { bits, taken: 0 })
     }
 
     /// A number of up to four chunks. It has no branch for each, since their count is unpredictable.

@@ -3,15 +3,22 @@
 
 use super::container::MAGIC;
 use super::damage::{Damage, Result};
-use crate::limits;
+use crate::{Storage, limits};
 use std::fs::{self, File, Metadata};
 use std::io::{self, Read};
 use std::path::Path;
 
-pub(super) fn load(path: &[u8]) -> Result<Vec<u8>> {
-    os::path(path)
-        .and_then(read)
-        .or_else(|cause| Damage::ExternalFile { path: String::from_utf8_lossy(path).into_owned(), cause }.fail())
+pub(super) fn load<'a>(path: &[u8], storage: &'a Storage) -> Result<&'a [u8]> {
+    let loaded = if storage.refuses_files {
+        Err(io::Error::other("this parser does not open files"))
+    } else {
+        os::path(path).and_then(read)
+    };
+    match loaded {
+        Ok(_) if storage.external_file.get().is_some() => Damage::Encoding("This storage already holds a file.").fail(),
+        Ok(bytes) => Ok(storage.external_file.get_or_init(|| bytes)),
+        Err(cause) => Damage::ExternalFile { path: String::from_utf8_lossy(path).into_owned(), cause }.fail(),
+    }
 }
 
 fn read(path: &Path) -> io::Result<Vec<u8>> {

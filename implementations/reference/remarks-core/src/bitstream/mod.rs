@@ -9,6 +9,7 @@ mod cursor;
 mod damage;
 mod external;
 mod reader;
+mod recent;
 mod scanner;
 mod string_table;
 

@@ -4,6 +4,7 @@ use super::abbreviation::{Abbreviation, Record};
 use super::block::{Block, Header, Item, REMARK};
 use super::cursor::Cursor;
 use super::damage::{Damage, Flaw, Result};
+use super::recent::RecentArguments;
 use super::scanner;
 use super::string_table::StringTable;
 use crate::{Argument, Kind, Location, Remark, limits};
@@ -27,6 +28,7 @@ pub(crate) struct Reader<'a> {
     abbreviations: Vec<Abbreviation>,
     strings: StringTable<'a>,
     use_scanner: bool,
+    recent: RecentArguments<'a>,
 }
 
 impl<'a> Reader<'a> {
@@ -36,7 +38,14 @@ impl<'a> Reader<'a> {
         abbreviations: Vec<Abbreviation>,
         strings: StringTable<'a>,
     ) -> Self {
-        Self { cursor, late_meta, use_scanner: scanner::understands(&abbreviations), abbreviations, strings }
+        Self {
+            cursor,
+            late_meta,
+            use_scanner: scanner::understands(&abbreviations),
+            abbreviations,
+            strings,
+            recent: RecentArguments::new(),
+        }
     }
 
     pub(crate) fn without_scanner(self) -> Self {
@@ -56,7 +65,7 @@ impl<'a> Reader<'a> {
         }
         remark.clear();
         if self.use_scanner
-            && let Some(end) = scanner::scan(self.cursor, &self.strings, remark)
+            && let Some(end) = scanner::scan(self.cursor, &self.strings, &mut self.recent, remark)
         {
             self.cursor.jump(end)?;
         } else {

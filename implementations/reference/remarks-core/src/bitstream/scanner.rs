@@ -5,6 +5,7 @@ use super::abbreviation::Abbreviation;
 use super::abbreviation::Operand::{Fixed, Literal, Vbr};
 use super::cursor::{Cursor, Word};
 use super::reader::{ARGUMENT, HEADER, HOTNESS, LOCATED_ARGUMENT, LOCATION};
+use super::recent::RecentArguments;
 use super::string_table::StringTable;
 use crate::{Argument, Kind, Location, Remark, limits};
 
@@ -36,7 +37,12 @@ pub(super) fn understands(abbreviations: &[Abbreviation]) -> bool {
 
 /// Reads the block at `cursor` into the empty `remark`, and answers the position after it.
 #[inline(never)]
-pub(super) fn scan<'a>(mut cursor: Cursor, strings: &StringTable<'a>, remark: &mut Remark<'a>) -> Option<u64> {
+pub(super) fn scan<'a>(
+    mut cursor: Cursor,
+    strings: &StringTable<'a>,
+    recent: &mut RecentArguments<'a>,
+    remark: &mut Remark<'a>,
+) -> Option<u64> {
     let (start, words) = (cursor.fixed(32), cursor.fixed(32));
     let end = cursor.position() + words * 32;
     let mut word = cursor.word();
@@ -64,7 +70,7 @@ pub(super) fn scan<'a>(mut cursor: Cursor, strings: &StringTable<'a>, remark: &m
         id = word.fixed(ID_WIDTH);
     }
     while matches!(id, ARGUMENT_ID | LOCATED_ARGUMENT_ID) && cursor.position() < end {
-        let (key, value) = (strings.get(word.vbr::<7>()?)?, strings.get(word.vbr::<7>()?)?);
+        let (key, value) = recent.strings(word.vbr_pair::<7>()?, strings)?;
         word = cursor.after(word)?;
         if id == ARGUMENT_ID {
             remark.arguments.push(Argument { key, value, location: None });

@@ -68,7 +68,7 @@ impl<'a> Reporter<'a> {
             (Cause::Remark(problem), Dialect::V1) => format!("{position}: error: {problem}\n\n{excerpt}\n"),
             (Cause::Syntax(text), _) => format!("{position}: error: {text}\n{excerpt}"),
         };
-        Error { message, is_final: self.dialect == Dialect::V1 || !fault.well_formed }
+        Error::new(message, self.dialect == Dialect::V1 || !fault.well_formed)
     }
 }
 
