@@ -36,7 +36,7 @@ static uint64_t load(const char *bytes, size_t size)
 }
 
 /* Every byte counts, but a word at a time, so that the figures are the parser's more than this function's. */
-static uint64_t mix_string(uint64_t digest, LLVMRemarkStringRef string)
+static inline __attribute__((always_inline)) uint64_t mix_string(uint64_t digest, LLVMRemarkStringRef string)
 {
     const char *bytes = LLVMRemarkStringGetData(string);
     const size_t length = LLVMRemarkStringGetLen(string);
@@ -53,7 +53,7 @@ static uint64_t mix_string(uint64_t digest, LLVMRemarkStringRef string)
     return mix(digest, 0);
 }
 
-static uint64_t mix_location(uint64_t digest, LLVMRemarkDebugLocRef location)
+static inline __attribute__((always_inline)) uint64_t mix_location(uint64_t digest, LLVMRemarkDebugLocRef location)
 {
     if (location == NULL)
         return digest;

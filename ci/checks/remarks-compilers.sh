@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# Holds the reference remark parser to fresh output of clang 19, clang 22 and rustc, with libyaml as the judge.
+set -euo pipefail
+
+TICKPROOF_REQUIRE_ALL=1 cargo test --quiet --package tickproof-remarks-core --test remarks compilers::
+
+# The fuzz targets are outside the workspace, so nothing else would notice them rot.
+cargo fmt --manifest-path fuzz/Cargo.toml --check
+cargo clippy --quiet --manifest-path fuzz/Cargo.toml --all-targets -- -D warnings
