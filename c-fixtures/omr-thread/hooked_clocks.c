@@ -1,0 +1,149 @@
+/* Reads one time function while the C library's clocks run far ahead, fail or are counted. */
+#include "clock_hooks.h"
+
+#if defined(__linux__)
+#include <signal.h>
+#include <sys/ptrace.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#endif
+
+#include "readers.h"
+#include "scenario.h"
+
+static const int64_t MS = 1000000, SECOND = 1000000000;
+static meter main_meter;
+
+static bool is_small(int64_t error_ns)
+{
+    return -100 * MS < error_ns && error_ns < 100 * MS;
+}
+
+/* Tries amounts that no integer is too narrow for. A library that gets these wrong fails on the real clocks. */
+static void demand_that_library_follows(void)
+{
+    for (int in_kernel = 0; in_kernel < 2; in_kernel++) {
+        pretend_to_work(in_kernel ? 0 : 200 * MS, in_kernel ? 200 * MS : 0);
+        const sample taken = take_sample(&main_meter);
+        const fx_cpu error = error_of(&taken);
+        if (!is_small(error.user_ns) || !is_small(error.system_ns) || !is_small(error.total_ns)) {
+            fx_skip("the function does not take its time from getrusage or clock_gettime");
+        }
+    }
+}
+
+/* Passes a second, then 31 and 32 bits of nanoseconds, of microseconds and of milliseconds, and what a float can hold.
+ * Stops late in a second and early in one by turns, where a wrongly scaled or rounded fraction is worst. */
+static void large_values(void)
+{
+    static const int64_t seconds[] = {0, 1, 2, 4, 70, 2200, 4400, 70000, 2200000, 4400000, 50000000};
+    const fx_witness witness = witness_for(main_meter.which);
+    demand_that_library_follows();
+    for (size_t i = 0; i < COUNT_OF(seconds); i++) {
+        const int64_t user_ns = seconds[i] * SECOND + (i % 2 ? 230 : 985) * MS - witness().user_ns;
+        pretend_to_work(user_ns > 0 ? user_ns / 1000 * 1000 : 0, 0);
+        observe_sample(take_sample(&main_meter));
+        const int64_t system_ns = (seconds[i] + seconds[i] / 8) * SECOND + (i % 2 ? 975 : 330) * MS - witness().system_ns;
+        pretend_to_work(0, system_ns > 0 ? system_ns / 1000 * 1000 : 0);
+        observe_sample(take_sample(&main_meter));
+    }
+}
+
+/* A library may turn to another source, which knows nothing of pretended time, so the work is real. */
+static void failing_clock(void)
+{
+    demand_hooks();
+    fx_burn_user(witness_for(main_meter.which), ticks(3));
+    sample taken = {.which = main_meter.which, .before = witness_for(main_meter.which)()};
+    WITH_HOOKS(hooks.cpu_clocks_fail = true);
+    taken.got = take_reading(&main_meter);
+    WITH_HOOKS(hooks.cpu_clocks_fail = false);
+    taken.after = witness_for(main_meter.which)();
+    FX_INT("status_without_clock", taken.got.status);
+    if (taken.got.status == 0) {
+        observe_sample(taken);
+    } else {
+        FX_INT("stray_writes", taken.got.wrote_output + taken.got.wrote_elsewhere);
+    }
+    observe_sample(take_sample(&main_meter));
+}
+
+enum { COUNTED_CALLS = 32 };
+
+static void call_library(void)
+{
+    take_reading(&main_meter);
+}
+
+#if defined(__linux__)
+static void call_nothing(void)
+{
+}
+
+static void call_getrusage(void)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_THREAD, &usage);
+}
+
+/* How often a traced child stops for a system call, or 0 where tracing is not allowed. */
+static int64_t traced_stops(void (*call)(void))
+{
+    const pid_t child = fork();
+    if (child == 0) {
+        if (ptrace(PTRACE_TRACEME, 0, NULL, NULL) == 0 && raise(SIGSTOP) == 0) {
+            for (int i = 0; i < COUNTED_CALLS; i++) {
+                call();
+            }
+        }
+        _exit(0);
+    }
+    int64_t stops = 0;
+    for (int status; child > 0 && waitpid(child, &status, 0) == child && WIFSTOPPED(status); stops++) {
+        const bool is_tracing = WSTOPSIG(status) == SIGSTOP || WSTOPSIG(status) == SIGTRAP;
+        ptrace(PTRACE_SYSCALL, child, NULL, (void *)(intptr_t)(is_tracing ? 0 : WSTOPSIG(status)));
+    }
+    return stops;
+}
+
+/* In units of one getrusage, which cancels what the hooks or a runner add to each call. */
+static bool count_by_tracing(void)
+{
+    const int64_t idle = traced_stops(call_nothing);
+    const int64_t unit = traced_stops(call_getrusage) - idle;
+    if (unit > 0) {
+        FX_STRING("counted", "by tracing");
+        FX_INT("system_calls", (traced_stops(call_library) - idle + unit / 2) / unit);
+    }
+    return unit > 0;
+}
+#endif
+
+static void system_calls(void)
+{
+    demand_hooks();
+#if defined(__linux__)
+    if (count_by_tracing()) {
+        return;
+    }
+#endif
+    /* An emulator cannot trace. */
+    WITH_HOOKS(hooks.cpu_clock_calls = 0);
+    call_library();
+    FX_STRING("counted", "at the C library");
+    FX_INT("system_calls", hooks.cpu_clock_calls);
+}
+
+int main(int argc, char **argv)
+{
+    static const scenario scenarios[] = {
+        {"large_values", large_values}, {"failing_clock", failing_clock}, {"system_calls", system_calls}};
+    fx_begin(argc, argv);
+    begin_samples();
+    main_meter = attached_meter(chosen_reader());
+    if (answers(&main_meter)) {
+        run_scenario(scenarios, COUNT_OF(scenarios));
+    }
+    return fx_end();
+}
