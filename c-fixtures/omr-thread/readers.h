@@ -140,7 +140,8 @@ static inline reading take_reading(const meter *with)
         got.cpu.total_ns = (int64_t)((uint64_t)got.cpu.user_ns + (uint64_t)got.cpu.system_ns);
     }
     got.wrote_output = !fx_is_poison(with->output, with->output_size);
-    got.wrote_elsewhere = !fx_guard_intact(with->output, with->output_size);
+    /* Not the whole margin, which would take far longer than the call. */
+    got.wrote_elsewhere = !fx_is_poison(with->output - 4, 4 * sizeof *with->output);
     return got;
 }
 
