@@ -32,5 +32,6 @@ impl CpuTimes {
 pub enum ClockError {
     Unsupported,
     NoSuchThread(i32),
+    #[allow(dead_code, reason = "a system without clocks has none that can fail")]
     Failed(i32),
 }
