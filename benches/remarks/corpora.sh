@@ -13,7 +13,7 @@ crate_sources() {
 }
 
 record() {
-    clang-19 -O2 -gline-tables-only -c -o scratch.o -fsave-optimization-record -foptimization-record-file=partial "$1"
+    clang-19 -w -O2 -gline-tables-only -c -o scratch.o -fsave-optimization-record -foptimization-record-file=partial "$1"
 }
 
 make_sqlite() {

@@ -1,8 +1,13 @@
 //! Cuts a stream into documents. YAML forbids a marker at the start of a line within any node, so this takes
 //! no knowledge of nodes, and damage in one document cannot cost the one before it.
 
-/// The first document of `stream`, with the comments and directives before it and its `...` line.
+/// The blank lines and comments at the front of `stream` or, if there are none, its first document with its
+/// directives and its `...` line.
 pub(super) fn first(stream: &[u8]) -> &[u8] {
+    let comments = leading_comments(stream);
+    if !comments.is_empty() {
+        return comments;
+    }
     let (mut length, mut started) = (0, false);
     while length < stream.len() {
         let whole_line = first_line(&stream[length..]);
@@ -14,9 +19,24 @@ pub(super) fn first(stream: &[u8]) -> &[u8] {
         if has_marker(line, b"...") {
             break;
         }
-        started |= !line.starts_with(b"%") && !matches!(line.trim_ascii_start(), [] | [b'#', ..]);
+        started |= !line.starts_with(b"%") && !is_comment(line);
     }
     &stream[..length]
+}
+
+pub(super) fn leading_comments(stream: &[u8]) -> &[u8] {
+    let mut length = 0;
+    while let line @ [_, ..] = first_line(&stream[length..])
+        && is_comment(without_byte_order_mark(line))
+    {
+        length += line.len();
+    }
+    &stream[..length]
+}
+
+/// Blank lines count.
+fn is_comment(line: &[u8]) -> bool {
+    matches!(line.trim_ascii_start(), [] | [b'#', ..])
 }
 
 pub(super) fn without_byte_order_mark(text: &[u8]) -> &[u8] {

@@ -1,6 +1,7 @@
 //! Reads a document of any shape from the YAML crate's events. The first fault in reading order is reported.
 
 use super::diagnostic::Fault;
+use super::document::leading_comments;
 use super::events::{Events, Node, Shape, checked_text};
 use super::validator::{Problem, Validator, coordinate, leading_number};
 use crate::storage::Strings;
@@ -15,8 +16,12 @@ pub(super) fn read<'a>(
     mut remark: Validator<'_, 'a>,
     strings: &mut Strings<'a>,
 ) -> Result<bool, Fault> {
+    let text = checked_text(document)?;
+    if leading_comments(document).len() == document.len() {
+        return Ok(false);
+    }
     let lookahead = Cell::new(0);
-    let mut walker = Walker { document, events: Events::new(checked_text(document)?, &lookahead), strings };
+    let mut walker = Walker { document, events: Events::new(text, &lookahead), strings };
     walker.root(&mut remark).map_err(|mut fault| {
         fault.well_formed = fault.well_formed && walker.events.finish().is_ok();
         fault

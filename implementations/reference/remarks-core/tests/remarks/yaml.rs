@@ -71,6 +71,12 @@ fn hotness_is_decimal_and_has_64_bits(#[case] written: &str, #[case] hotness: u6
 }
 
 #[test]
+fn comments_between_documents_may_be_of_any_length() {
+    let comments = format!("# {}\n", "-".repeat(1000)).repeat(300);
+    assert_eq!(read(YAML_V1, comments + HEAD), Reading::clean(&[Remark::head()]));
+}
+
+#[test]
 fn the_struct_api_takes_any_tag() {
     let expected = Remark { tag: "!Novel".into(), ..Remark::head() };
     assert_eq!(read(YAML_V0, HEAD.replace("Missed", "Novel")), Reading::clean(&[expected]));
