@@ -1,1 +1,165 @@
-fn main() {}
+//! Embeds the suite, builds the reference libraries, and embeds those with their sources.
+
+use std::collections::BTreeMap;
+use std::fmt::Write as _;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use walkdir::WalkDir;
+
+const SUITE_FOLDERS: [&str; 5] = ["cases", "c-fixtures", "include", "platforms", "implementations"];
+
+/// Embedded name to file on disk.
+type Listing = BTreeMap<String, PathBuf>;
+
+fn main() -> Result<()> {
+    let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    let target = env::var("TARGET")?;
+    println!("cargo::rustc-env=TICKPROOF_HOST={target}");
+
+    let mut suite = Listing::new();
+    for folder in SUITE_FOLDERS {
+        suite.extend(watch_files(&root.join(folder), folder)?);
+    }
+    suite.retain(|name, _| !name.starts_with("implementations/reference/"));
+
+    let workspace = out.join("reference");
+    let crates = reference_crates();
+    let apis: Vec<&str> =
+        crates.keys().map(String::as_str).filter(|name| suite.contains_key(&format!("cases/{name}/api.toml"))).collect();
+    let sources = write_workspace(&workspace, &crates, &apis)?;
+
+    // Lets `cargo check` reach a target that this machine cannot link for.
+    println!("cargo::rerun-if-env-changed=TICKPROOF_BUILD_NO_REFERENCE");
+    let libraries = if apis.is_empty() || env::var_os("TICKPROOF_BUILD_NO_REFERENCE").is_some() {
+        Listing::new()
+    } else {
+        build_libraries(&workspace, &out.join("libraries"), &target, &apis)?
+    };
+
+    let tables = [("SUITE", suite), ("REFERENCE_SOURCES", sources), ("REFERENCE_LIBRARIES", libraries)];
+    let mut code = String::new();
+    for (table, listing) in tables {
+        writeln!(code, "pub static {table}: &[(&str, &[u8])] = &[")?;
+        for (name, path) in listing {
+            writeln!(code, "({name:?}, include_bytes!({path:?})),")?;
+        }
+        code.push_str("];\n");
+    }
+    write_if_changed(&out.join("embedded.rs"), code.as_bytes())
+}
+
+/// The source folder of each reference crate, which its build script announced.
+fn reference_crates() -> BTreeMap<String, PathBuf> {
+    env::vars_os()
+        .filter_map(|(key, folder)| {
+            let name = key.to_str()?.strip_prefix("DEP_TICKPROOF_")?.strip_suffix("_SRC")?;
+            Some((name.to_lowercase().replace('_', "-"), folder.into()))
+        })
+        .collect()
+}
+
+fn watch_files(folder: &Path, prefix: &str) -> Result<Listing> {
+    let mut listing = Listing::new();
+    if !folder.exists() {
+        return Ok(listing);
+    }
+    println!("cargo::rerun-if-changed={}", folder.display());
+    let is_source = |name: &str| !name.starts_with('.') && name != "target" && name != "Cargo.lock";
+    for entry in WalkDir::new(folder).into_iter().filter_entry(|entry| is_source(&entry.file_name().to_string_lossy())) {
+        let entry = entry?;
+        if entry.file_type().is_file() {
+            listing.insert(format!("{prefix}/{}", entry.path().strip_prefix(folder)?.display()), entry.into_path());
+        }
+    }
+    Ok(listing)
+}
+
+/// A workspace with one member for each API, which turns its crate into a C library.
+fn write_workspace(workspace: &Path, crates: &BTreeMap<String, PathBuf>, apis: &[&str]) -> Result<Listing> {
+    let mut files = BTreeMap::<String, Vec<u8>>::new();
+    let mut manifest = format!(
+        "[workspace]\nresolver = \"3\"\nmembers = {apis:?}\nexclude = [\"crates\"]\n\n\
+         [profile.release]\nlto = true\ncodegen-units = 1\nstrip = \"debuginfo\"\n\n[patch.crates-io]\n"
+    );
+    for (name, folder) in crates {
+        writeln!(manifest, "tickproof-{name} = {{ path = \"crates/{name}\" }}")?;
+        for (file, path) in watch_files(folder, &format!("crates/{name}"))? {
+            files.insert(file, fs::read(path)?);
+        }
+    }
+    files.insert("Cargo.toml".into(), manifest.into());
+    for api in apis {
+        let member = format!(
+            "[package]\nname = \"{api}\"\nedition = \"2024\"\n\n\
+             [lib]\nname = \"{}\"\npath = \"lib.rs\"\ncrate-type = [\"cdylib\", \"staticlib\"]\n\n\
+             [dependencies]\nreference = {{ package = \"tickproof-{api}\", path = \"../crates/{api}\" }}\n",
+            library_name(api)
+        );
+        files.insert(format!("{api}/Cargo.toml"), member.into());
+        files.insert(format!("{api}/lib.rs"), "extern crate reference;\n".into());
+    }
+    for (name, bytes) in &files {
+        write_if_changed(&workspace.join(name), bytes)?;
+    }
+    Ok(files.into_keys().map(|name| (name.clone(), workspace.join(name))).collect())
+}
+
+fn library_name(api: &str) -> String {
+    format!("tickproof_{}", api.replace('-', "_"))
+}
+
+fn build_libraries(workspace: &Path, packed: &Path, target: &str, apis: &[&str]) -> Result<Listing> {
+    let build_folder = workspace.join("target");
+    let cargo = |extra: &[&str]| -> Result<bool> {
+        let mut command = Command::new(env::var("CARGO")?);
+        command.current_dir(workspace).args(["build", "--release", "--target", target]).args(extra);
+        command.env("CARGO_TARGET_DIR", &build_folder).env("CARGO_BUILD_BUILD_DIR", &build_folder);
+        // Lints, coverage and sanitizers that are meant for the harness would spoil a C library.
+        for variable in ["RUSTC_WORKSPACE_WRAPPER", "RUSTFLAGS", "CARGO_ENCODED_RUSTFLAGS"] {
+            command.env_remove(variable);
+        }
+        Ok(command.status()?.success())
+    };
+    // Vendored dependencies are out of the inner build's sight when the target folder is elsewhere.
+    ensure!(cargo(&["--offline"])? || cargo(&[])?, "the reference libraries did not build");
+
+    let shared_suffix = if target.contains("apple") { "dylib" } else { "so" };
+    let mut listing = Listing::new();
+    fs::create_dir_all(packed)?;
+    for api in apis {
+        for suffix in [shared_suffix, "a"] {
+            let name = format!("lib{}.{suffix}", library_name(api));
+            let compressed = packed.join(format!("{name}.gz"));
+            compress_if_newer(&build_folder.join(target).join("release").join(&name), &compressed)?;
+            listing.insert(name, compressed);
+        }
+    }
+    Ok(listing)
+}
+
+fn compress_if_newer(library: &Path, compressed: &Path) -> Result<()> {
+    let modified = |path: &Path| fs::metadata(path).and_then(|status| status.modified()).ok();
+    if modified(compressed) > modified(library) {
+        return Ok(());
+    }
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+    std::io::copy(&mut fs::File::open(library).with_context(|| library.display().to_string())?, &mut encoder)?;
+    let partial = compressed.with_extension("partial");
+    fs::write(&partial, encoder.finish()?)?;
+    Ok(fs::rename(partial, compressed)?)
+}
+
+/// An untouched file keeps its timestamp, so nothing is compiled again.
+fn write_if_changed(path: &Path, bytes: &[u8]) -> Result<()> {
+    if fs::read(path).is_ok_and(|existing| existing == bytes) {
+        return Ok(());
+    }
+    fs::create_dir_all(path.parent().context("a file has a folder")?)?;
+    Ok(fs::write(path, bytes)?)
+}

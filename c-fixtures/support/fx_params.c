@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #if defined(__linux__)
 #include <signal.h>
@@ -35,6 +36,9 @@ void fx_begin(int argc, char **argv)
     pair_count = argc - 2;
     pairs = argv + 2;
     fx_open_channel(argv[1]);
+    if (fx_has_param("fx.folder") && chdir(fx_param_text("fx.folder")) != 0) {
+        fx_broken("cannot enter the working folder", fx_param_text("fx.folder"));
+    }
 }
 
 static const char *find(const char *name)

@@ -1,1 +1,26 @@
 //! Conformance suite and harness for profiling and timing C APIs.
+//!
+//! [`Conformance`] turns every case into a `cargo test` test. The `tickproof` program offers the rest.
+
+#![forbid(unsafe_code)]
+
+mod build;
+mod cargo_test;
+mod commands;
+mod embedded;
+mod judge;
+mod memo;
+mod options;
+mod output_file;
+mod pipeline;
+mod plan;
+mod report;
+mod results;
+mod run;
+mod suite;
+mod text;
+mod value;
+
+pub use cargo_test::Conformance;
+#[doc(hidden)]
+pub use commands::main;

@@ -1,0 +1,72 @@
+//! `tickproof export`
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::Outcome;
+use crate::build::{LibraryKind, library_stem, reference_exists, reference_file};
+use crate::options::Setup;
+use crate::plan::Session;
+use crate::text::count;
+use crate::{output_file, report};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Gets include/<api>/, lib/ and lib/pkgconfig/
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// Only this API
+    #[arg(long = "api", value_name = "ID")]
+    apis: Vec<String>,
+    #[command(flatten)]
+    setup: Setup,
+}
+
+pub fn execute(arguments: &Arguments) -> Result<Outcome> {
+    let session = Session::open(&arguments.setup)?;
+    arguments.apis.iter().try_for_each(|id| session.suite.check_api_id(id))?;
+    let mut ids = session.suite.api_ids();
+    ids.retain(|id| arguments.apis.is_empty() || arguments.apis.iter().any(|chosen| chosen == id));
+    let root = &arguments.folder;
+    for id in &ids {
+        for (path, bytes) in session.suite.files.under(&format!("include/{id}")) {
+            write(&root.join(path), bytes)?;
+        }
+        if !reference_exists(id) {
+            continue;
+        }
+        for kind in [LibraryKind::Shared, LibraryKind::Static] {
+            let library = reference_file(&session.cache()?, &session.target, id, kind)?;
+            write(&root.join("lib").join(library.file_name().unwrap_or_default()), &fs::read(&library)?)?;
+        }
+        let description = pkg_config(id, &session.suite.api(id)?.summary);
+        write(&root.join(format!("lib/pkgconfig/tickproof-{id}.pc")), description.as_bytes())?;
+    }
+    report::print(&format!("exported {} to {}\n", count(ids.len(), "API"), root.display()));
+    Ok(Outcome::Clean)
+}
+
+fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
+    output_file::write(path, bytes)
+}
+
+/// Its paths are relative to the file itself, so the folder can be moved.
+fn pkg_config(api: &str, summary: &str) -> String {
+    format!(
+        "prefix=${{pcfiledir}}/../..\n\
+         includedir=${{prefix}}/include/{api}\n\
+         libdir=${{prefix}}/lib\n\n\
+         Name: tickproof-{api}\n\
+         Description: {summary}\n\
+         Version: {}\n\
+         Cflags: -I${{includedir}}\n\
+         Libs: -L${{libdir}} -l{}\n\
+         Libs.private: -pthread -lm -ldl\n",
+        env!("CARGO_PKG_VERSION"),
+        library_stem(api),
+    )
+}

@@ -1,0 +1,68 @@
+//! The command line: a module for each command.
+
+mod export;
+mod faults;
+mod list;
+mod run;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use crate::text::printable;
+
+const SET_UP_ERROR: u8 = 2;
+
+/// Checks whether a library keeps the contract of a profiling or timing C API.
+#[derive(Parser)]
+#[command(name = "tickproof", version, after_help = "Exit status: 0 conforms, 1 findings, 2 usage or set-up error.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run cases against a library
+    Run(run::Arguments),
+    /// Print case ids, one a line
+    List(list::Arguments),
+    /// Write the headers and the reference libraries to a folder
+    Export(export::Arguments),
+    /// Show that the suite catches the shipped faulty libraries and passes the conforming variants
+    Faults(faults::Arguments),
+}
+
+/// How a command that did its work ends.
+#[derive(Clone, Copy, PartialEq)]
+enum Outcome {
+    Clean,
+    Findings,
+}
+
+impl Outcome {
+    fn of(has_findings: bool) -> Outcome {
+        if has_findings { Outcome::Findings } else { Outcome::Clean }
+    }
+}
+
+/// The `tickproof` program.
+pub fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Run(arguments) => run::execute(&arguments),
+        Command::List(arguments) => list::execute(&arguments),
+        Command::Export(arguments) => export::execute(&arguments),
+        Command::Faults(arguments) => faults::execute(&arguments),
+    };
+    finish(outcome.map(|outcome| if outcome == Outcome::Clean { ExitCode::SUCCESS } else { ExitCode::FAILURE }))
+}
+
+/// Leaves nothing behind, and turns an error into its message and status.
+pub(crate) fn finish(outcome: Result<ExitCode>) -> ExitCode {
+    crate::run::clean_up();
+    outcome.unwrap_or_else(|error| {
+        eprintln!("error: {}", format!("{error:#}").lines().map(printable).collect::<Vec<_>>().join("\n  "));
+        ExitCode::from(SET_UP_ERROR)
+    })
+}

@@ -1,0 +1,82 @@
+//! `tickproof run`
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+
+use super::Outcome;
+use crate::options::{Selection, Setup, Subject};
+use crate::pipeline::Pipeline;
+use crate::plan::{Candidate, Plan, Session};
+use crate::report::{self, json, terminal};
+use crate::results::CaseResult;
+use crate::suite::Baseline;
+use crate::{judge, output_file};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Rewrite the baseline to agree with this run
+    #[arg(long, conflicts_with = "no_baseline")]
+    bless: bool,
+    /// Run each case this many times, and report those whose verdict varies
+    #[arg(long, value_name = "N", default_value = "1")]
+    repeat: NonZeroUsize,
+    /// Write the results as JSON
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    /// Print a line for every case, with what info cases recorded
+    #[arg(long, short)]
+    verbose: bool,
+    #[command(flatten)]
+    selection: Selection,
+    #[command(flatten)]
+    subject: Subject,
+    #[command(flatten)]
+    setup: Setup,
+}
+
+pub fn execute(arguments: &Arguments) -> Result<Outcome> {
+    let started = Instant::now();
+    let session = Session::open(&arguments.setup)?;
+    let candidate = Candidate::new(&session, &arguments.subject)?;
+    let to_bless = arguments.bless.then(|| baseline_to_bless(&candidate)).transpose()?;
+    arguments.json.as_deref().into_iter().chain(to_bless).try_for_each(output_file::check_writable)?;
+    let plan = Plan::runnable(&candidate, &arguments.selection)?;
+    let mut pipeline = Pipeline { repeat: arguments.repeat.get(), ..Pipeline::new(&candidate, arguments.bless)? };
+    let mut results = pipeline.build(&plan)?;
+
+    let cases = plan.cases();
+    report::print(&terminal::opening(&results, cases.len()));
+    let unadjusted = pipeline.run_all(&cases, |result| {
+        report::print(&terminal::case(&results, &pipeline.with_baseline(result.clone()), arguments.verbose));
+    })?;
+    let is_judged = unadjusted.iter().any(|case| case.verdict.is_judged());
+    if let Some(path) = to_bless.filter(|_| is_judged) {
+        pipeline.baseline = bless(path, &unadjusted)?;
+        results.baseline_errors = pipeline.baseline_errors()?;
+    }
+    results.cases = unadjusted.into_iter().map(|result| pipeline.with_baseline(result)).collect();
+    results.shard = arguments.selection.shard.map(|shard| shard.to_string());
+    results.seconds = started.elapsed().as_secs_f64();
+    report::print(&terminal::summary(&results));
+    if let Some(path) = &arguments.json {
+        json::write(path, &results)?;
+    }
+    ensure!(is_judged || results.has_findings(), "nothing was judged: every chosen case is info, skipped or inconclusive");
+    Ok(Outcome::of(results.has_findings()))
+}
+
+fn baseline_to_bless<'a>(candidate: &'a Candidate) -> Result<&'a Path> {
+    let manifest = &candidate.manifest;
+    ensure!(!manifest.is_shipped, "the baseline of {} is built in; name a file to bless with --baseline", manifest.name);
+    manifest.baseline.as_deref().context("--bless needs a file; name one with --baseline")
+}
+
+fn bless(path: &Path, results: &[CaseResult]) -> Result<Baseline> {
+    let judged = results.iter().filter(|result| result.verdict.is_judged());
+    let baseline = Baseline::bless(path, judged.map(|result| (result.id.clone(), judge::failure_to_pin(result))).collect())?;
+    report::print(&format!("blessed {}: {} known\n", path.display(), crate::text::count(baseline.entries.len(), "failure")));
+    Ok(baseline)
+}

@@ -1,0 +1,127 @@
+//! Takes cases through the stages: build, run, judge.
+
+use std::cmp::Reverse;
+use std::path::Path;
+use std::sync::PoisonError;
+use std::time::Instant;
+
+use anyhow::Result;
+use itertools::Itertools;
+
+use crate::judge;
+use crate::plan::{Candidate, Plan, Step};
+use crate::results::{self, CaseResult, Results, Toolchain, Verdict};
+use crate::run::{Execution, in_parallel};
+use crate::suite::{Baseline, Case, api_of};
+use crate::text::shell_line;
+
+/// A new failure is run this many times in all, to tell how often it happens.
+const RUNS_OF_A_FAILURE: usize = 3;
+
+pub struct Pipeline<'a> {
+    pub candidate: &'a Candidate<'a>,
+    pub baseline: Baseline,
+    pub repeat: usize,
+}
+
+impl<'a> Pipeline<'a> {
+    /// With `may_create`, a baseline that does not exist yet counts as empty.
+    pub fn new(candidate: &'a Candidate<'a>, may_create: bool) -> Result<Pipeline<'a>> {
+        let path: Option<&Path> = candidate.manifest.baseline.as_deref().filter(|path| !may_create || path.exists());
+        Ok(Pipeline { candidate, baseline: path.map(Baseline::load).transpose()?.unwrap_or_default(), repeat: 1 })
+    }
+
+    /// Builds everything first, so that a set-up error comes before any verdict. The results have no cases yet.
+    pub fn build(&self, plan: &Plan) -> Result<Results> {
+        let candidate = self.candidate;
+        let session = candidate.session;
+        let jobs = session.setup.jobs();
+        let prepared = in_parallel(&plan.api_ids().collect_vec(), jobs, |api| candidate.prepare(api))?;
+        let fixtures = plan.cases().into_iter().map(|case| (api_of(&case.id), &case.fixture)).unique().collect_vec();
+        in_parallel(&fixtures, jobs, |(api, fixture)| candidate.prepare(api)?.program(fixture))?;
+        let toolchain = &session.builder()?.toolchain;
+        Ok(Results {
+            toolchain: Toolchain {
+                tickproof: env!("CARGO_PKG_VERSION").to_owned(),
+                compiler: toolchain.command_line(),
+                version: toolchain.version.clone(),
+                runner: session.setup.runner.clone(),
+            },
+            apis: prepared.iter().map(|prepared| prepared.report()).collect(),
+            baseline_errors: self.baseline_errors()?,
+            ..self.blank_results()
+        })
+    }
+
+    /// Says only what is under test, and where.
+    pub fn blank_results(&self) -> Results {
+        let (candidate, session) = (self.candidate, self.candidate.session);
+        Results {
+            format: results::FORMAT,
+            implementation: candidate.manifest.name.clone(),
+            platform: session.platform.name.clone(),
+            target: session.target.clone(),
+            simulated: candidate.simulated,
+            level: candidate.level,
+            ..Results::default()
+        }
+    }
+
+    /// Entries that name no case.
+    pub fn baseline_errors(&self) -> Result<Vec<String>> {
+        let mut errors = Vec::new();
+        for (id, (_, origin)) in &self.baseline.entries {
+            if !self.candidate.session.suite.has_case(id)? {
+                errors.push(format!("{origin}: there is no case `{id}`; remove or correct the entry"));
+            }
+        }
+        Ok(errors)
+    }
+
+    /// Runs long cases first and exclusive ones last. The results are in the order given, before the baseline.
+    pub fn run_all(&self, cases: &[&Case], on_result: impl Fn(&CaseResult) + Sync) -> Result<Vec<CaseResult>> {
+        let order = cases.iter().enumerate().sorted_by_key(|(_, case)| (case.exclusive, Reverse(case.cost_ms)));
+        let mut results = in_parallel(&order.collect_vec(), self.candidate.session.setup.jobs(), |(position, case)| {
+            let result = self.run(case)?;
+            on_result(&result);
+            Ok((*position, result))
+        })?;
+        results.sort_by_key(|(position, _)| *position);
+        Ok(results.into_iter().map(|(_, result)| result).collect())
+    }
+
+    /// One case's result, before the baseline.
+    pub fn run(&self, case: &Case) -> Result<CaseResult> {
+        let started = Instant::now();
+        let mut runs: Vec<CaseResult> = (0..self.repeat).map(|_| run_once(self.candidate, case)).try_collect()?;
+        let is_new_failure =
+            |run: &CaseResult| matches!(self.with_baseline(run.clone()).verdict, Verdict::Fail | Verdict::Crash);
+        if runs.iter().filter(|run| run.verdict.is_defect()).any(is_new_failure) {
+            while runs.len() < RUNS_OF_A_FAILURE && started.elapsed() < self.candidate.session.launcher.timeout / 4 {
+                runs.push(run_once(self.candidate, case)?);
+            }
+        }
+        let rerun = format!("{} --exact {}", self.candidate.rerun, shell_line([&case.id]));
+        Ok(CaseResult { rerun, ..judge::combine_runs(runs).unwrap_or_default() })
+    }
+
+    pub fn with_baseline(&self, result: CaseResult) -> CaseResult {
+        let known = self.baseline.entry(&result.id);
+        judge::apply_baseline(result, known)
+    }
+}
+
+pub fn run_once(candidate: &Candidate, case: &Case) -> Result<CaseResult> {
+    match candidate.prepare(api_of(&case.id))?.step(candidate, case)? {
+        Step::Settled(result) => Ok(*result),
+        Step::Run(expectation) => Ok(judge::judge(case, &expectation, &execute(candidate, case)?)),
+    }
+}
+
+pub fn execute(candidate: &Candidate, case: &Case) -> Result<Execution> {
+    let invocation = candidate.prepare(api_of(&case.id))?.case_invocation(case)?;
+    let processors = &candidate.session.processors;
+    let _alone = case.exclusive.then(|| processors.write().unwrap_or_else(PoisonError::into_inner));
+    let _shared = (!case.exclusive).then(|| processors.read().unwrap_or_else(PoisonError::into_inner));
+    candidate.session.launcher.execute(&invocation)
+}

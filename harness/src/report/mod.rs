@@ -1,0 +1,12 @@
+//! Presents results. Nothing here decides a verdict.
+
+pub mod failure;
+pub mod json;
+pub mod terminal;
+
+use std::io::Write;
+
+/// Prints to stdout. A reader that has gone away, such as `head`, is not an error.
+pub fn print(text: &str) {
+    let _ = std::io::stdout().lock().write_all(text.as_bytes());
+}

@@ -1,0 +1,13 @@
+//! Runs a process for each case and collects what it observed.
+
+mod groups;
+mod launcher;
+mod observations;
+mod pool;
+mod process;
+
+pub use groups::{adopt_orphans, clean_up, scratch_folder};
+pub use launcher::{Execution, Invocation, Launcher};
+pub use observations::{Line, Marker, Observations};
+pub use pool::in_parallel;
+pub use process::{Ending, Finished, run_tool};

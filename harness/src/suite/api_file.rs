@@ -1,0 +1,233 @@
+//! Loads `api.toml` with the case files beside it, and checks that they fit together.
+
+use std::collections::{HashMap, HashSet};
+
+use anyhow::Result;
+use indexmap::IndexMap;
+use itertools::Itertools;
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::api::{Api, Compatibility, Condition, Dump, Function, Level, Probe, Property, Requirement};
+use super::case::{Case, CaseSource, keys};
+use super::case_file::CaseFile;
+use super::checks::{known_names, parse_known};
+use super::document::{Document, Format, Origin, Table};
+use super::expression::Expression;
+use super::files::SuiteFiles;
+use super::fixture::Fixture;
+use super::input::InputSpec;
+use crate::value::{Record, Value};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ApiFile {
+    #[serde(default, rename = "format")]
+    _format: Format,
+    summary: String,
+    origin: String,
+    compatibility: Compatibility,
+    headers: Vec<Spanned<String>>,
+    #[serde(default)]
+    sources: Vec<String>,
+    #[serde(default)]
+    imports: Vec<Spanned<String>>,
+    #[serde(default)]
+    needs: Vec<Spanned<String>>,
+    functions: Table<Function>,
+    #[serde(default)]
+    requirement: Vec<RequirementSpec>,
+    #[serde(default)]
+    properties: IndexMap<String, PropertySpec>,
+    #[serde(default)]
+    conditions: IndexMap<String, ConditionSpec>,
+    dump: Option<Dump>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RequirementSpec {
+    id: Spanned<String>,
+    level: Level,
+    rule: String,
+    source: String,
+    #[serde(default)]
+    functions: Vec<Spanned<String>>,
+    apis: Option<Vec<String>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct PropertySpec {
+    summary: String,
+    default: Value,
+    probe: Option<ProbeSpec>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ProbeSpec {
+    fixture: Spanned<String>,
+    #[serde(default)]
+    params: Record,
+    input: Option<Spanned<InputSpec>>,
+    value: Spanned<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ConditionSpec {
+    holds: Spanned<String>,
+    otherwise: String,
+}
+
+pub fn function_names(files: &SuiteFiles, id: &str) -> Result<Vec<String>> {
+    Ok(files.document(&format!("cases/{id}/api.toml"))?.parse::<ApiFile>()?.functions.into_keys().collect())
+}
+
+pub fn load(files: &SuiteFiles, id: &str) -> Result<Api> {
+    let folder = format!("cases/{id}");
+    let document = files.document(&format!("{folder}/api.toml"))?;
+    let file: ApiFile = document.parse()?;
+    if let Some(header) = file.headers.iter().find(|header| files.get(&format!("include/{id}/{header}")).is_none()) {
+        return Err(document.error(header, format!("the suite has no include/{id}/{header}")));
+    }
+    let mut fixtures = Fixtures { files, sources: &file.sources, scanned: HashMap::new() };
+    let mut api = Api {
+        id: id.to_owned(),
+        summary: file.summary,
+        origin: file.origin,
+        compatibility: file.compatibility,
+        headers: file.headers.into_iter().map(Spanned::into_inner).collect(),
+        sources: file.sources.clone(),
+        imports: file.imports.iter().map(|import| import.get_ref().clone()).collect(),
+        needs: known_names(&document, &file.needs, "condition", &keys(&file.conditions))?,
+        functions: file.functions.iter().map(|(name, function)| (name.clone(), function.get_ref().clone())).collect(),
+        requirements: IndexMap::new(),
+        properties: IndexMap::new(),
+        conditions: IndexMap::new(),
+        dump: file.dump,
+        cases: Vec::new(),
+    };
+    for (name, PropertySpec { summary, default, probe }) in file.properties {
+        let probe = probe.map(|probe| probe.resolve(&document, &folder, &mut fixtures)).transpose()?;
+        api.properties.insert(name, Property { summary, default, probe });
+    }
+    for (name, ConditionSpec { holds, otherwise }) in file.conditions {
+        let holds = Expression::parse(holds.get_ref()).map_err(|error| document.error(&holds, error))?;
+        api.conditions.insert(name, Condition { holds, otherwise });
+    }
+    if let Some(dump) = &api.dump {
+        let observed = fixtures.scan(&document, &dump.fixture)?.observations.iter().map(String::as_str).collect_vec();
+        known_names(&document, std::slice::from_ref(&dump.record), "observation", &observed)?;
+    }
+
+    let mut case_files = Vec::new();
+    for path in case_paths(files, &document, &folder, &file.imports)? {
+        let document = files.document(path)?;
+        case_files.push((path, document.parse::<CaseFile>()?, document));
+    }
+    let mut declared = add_requirements(&mut api, &document, &file.requirement)?;
+    for (_, file, document) in &case_files {
+        declared.extend(add_requirements(&mut api, document, &file.requirement)?);
+    }
+    for (path, file, document) in &case_files {
+        add_cases(&mut api, &CaseSource { files, path, document, file }, &mut fixtures)?;
+    }
+
+    if let Some(case) = api.cases.iter().duplicates_by(|case| &case.id).next() {
+        return Err(case.origin.error(format!("there is already a case `{}`", case.id)));
+    }
+    let covered: HashSet<&String> = api.cases.iter().flat_map(|case| &case.covers).collect();
+    if let Some((id, origin)) = declared.iter().find(|(id, _)| !covered.contains(id)) {
+        return Err(origin.error(format!("no case covers the requirement `{id}`")));
+    }
+    let used = api.cases.iter().map(|case| &case.fixture).unique().map(|name| &fixtures.scanned[name]).collect_vec();
+    match file.functions.iter().find(|(name, _)| !used.iter().any(|fixture| fixture.identifiers.contains(*name))) {
+        Some((name, function)) => Err(document.error(function, format!("no case calls the function `{name}`"))),
+        None => Ok(api),
+    }
+}
+
+fn case_paths<'a>(
+    files: &'a SuiteFiles,
+    document: &Document,
+    folder: &str,
+    imports: &[Spanned<String>],
+) -> Result<Vec<&'a str>> {
+    let mut paths = files.listed(folder, ".toml");
+    paths.retain(|path| !path.ends_with("/api.toml"));
+    for import in imports {
+        let imported = files.listed(&format!("cases/{import}"), ".toml");
+        if imported.is_empty() {
+            return Err(document.error(import, format!("the suite has no case files in cases/{import}")));
+        }
+        paths.extend(imported);
+    }
+    Ok(paths)
+}
+
+/// Returns where each was declared.
+fn add_requirements(api: &mut Api, document: &Document, specs: &[RequirementSpec]) -> Result<Vec<(String, Origin)>> {
+    let mut declared = Vec::new();
+    for spec in specs {
+        if !api.is_among(spec.apis.as_deref()) {
+            continue;
+        }
+        let id = spec.id.get_ref();
+        let functions = known_names(document, &spec.functions, "function", &keys(&api.functions))?;
+        let (rule, source) = (spec.rule.clone(), spec.source.clone());
+        let requirement = Requirement { id: id.clone(), level: spec.level, rule, source, functions };
+        if api.requirements.insert(id.clone(), requirement).is_some() {
+            return Err(document.error(&spec.id, format!("there is already a requirement `{id}`")));
+        }
+        declared.push((id.clone(), document.origin(&spec.id)));
+    }
+    Ok(declared)
+}
+
+fn add_cases(api: &mut Api, source: &CaseSource, fixtures: &mut Fixtures) -> Result<()> {
+    for expanded in source.file.expand(source.document)? {
+        if !api.is_among(expanded.spec.apis.as_deref()) {
+            continue;
+        }
+        let Some(name) = &expanded.spec.fixture else {
+            return Err(expanded.origin.error(format!("the case `{}` has no `fixture`", expanded.name)));
+        };
+        let fixture = fixtures.scan(source.document, name)?;
+        api.cases.push(Case::new(api, source, fixture, expanded)?);
+    }
+    Ok(())
+}
+
+impl ProbeSpec {
+    fn resolve(self, document: &Document, folder: &str, fixtures: &mut Fixtures) -> Result<Probe> {
+        let files = fixtures.files;
+        let observed = fixtures.scan(document, &self.fixture)?.observations.iter().map(String::as_str);
+        let known = observed.chain(keys(&self.params)).chain(["stdout", "stderr"]).collect_vec();
+        let input = self.input.map(|input| input.get_ref().resolve(files, folder).map_err(|e| document.error(&input, e)));
+        Ok(Probe {
+            value: parse_known(document, &self.value, "observation", &known)?,
+            input: input.transpose()?,
+            fixture: self.fixture.into_inner(),
+            params: self.params,
+        })
+    }
+}
+
+/// Scans each fixture once.
+struct Fixtures<'a> {
+    files: &'a SuiteFiles,
+    sources: &'a [String],
+    scanned: HashMap<String, Fixture>,
+}
+
+impl Fixtures<'_> {
+    fn scan(&mut self, document: &Document, name: &Spanned<String>) -> Result<&Fixture> {
+        if !self.scanned.contains_key(name.get_ref()) {
+            let fixture = Fixture::scan(self.files, name.get_ref(), self.sources).map_err(|e| document.error(name, e))?;
+            self.scanned.insert(name.get_ref().clone(), fixture);
+        }
+        Ok(&self.scanned[name.get_ref()])
+    }
+}

@@ -1,0 +1,134 @@
+//! A case, checked against its API and its fixture.
+
+use anyhow::Result;
+use indexmap::IndexMap;
+use itertools::Itertools;
+use toml::Spanned;
+
+use super::api::{Api, Level};
+use super::case_file::{CaseFile, Expanded};
+use super::checks::{Checks, known_names, parse_known};
+use super::document::{Document, Origin};
+use super::expression::Expression;
+use super::files::{SuiteFiles, folder_of, stem_of};
+use super::fixture::Fixture;
+use super::input::Input;
+use crate::text::unknown;
+use crate::value::Record;
+
+/// Values that the harness supplies to every expression.
+const BUILT_IN: [&str; 4] = ["refusal", "resolution_ns", "stdout", "stderr"];
+
+#[derive(Clone, Debug)]
+pub struct Case {
+    pub id: String,
+    pub origin: Origin,
+    pub summary: String,
+    pub covers: Vec<String>,
+    pub level: Level,
+    /// Relative to `c-fixtures/`.
+    pub fixture: String,
+    pub params: Record,
+    pub pass_properties: Vec<String>,
+    pub input: Option<Input>,
+    pub env: IndexMap<String, String>,
+    pub checks: Checks,
+    pub unsupported: Option<Checks>,
+    pub subject: Vec<String>,
+    pub supported_if: Option<Expression>,
+    pub needs: Vec<String>,
+    pub show: Vec<String>,
+    pub hint: Option<String>,
+    pub cost_ms: u64,
+    pub exclusive: bool,
+    pub volatile: bool,
+}
+
+/// The file that a case comes from.
+pub struct CaseSource<'a> {
+    pub files: &'a SuiteFiles,
+    pub path: &'a str,
+    pub document: &'a Document,
+    pub file: &'a CaseFile,
+}
+
+impl Case {
+    pub fn new(api: &Api, source: &CaseSource, fixture: &Fixture, expanded: Expanded) -> Result<Case> {
+        let Expanded { name, origin, spec, chosen } = expanded;
+        let document = source.document;
+        let names = |list: &Option<Vec<Spanned<String>>>, what: &str, known: &[&str]| {
+            known_names(document, list.as_deref().unwrap_or_default(), what, known)
+        };
+        if name.is_empty() || !name.chars().all(|c| c.is_ascii_alphanumeric() || "_-.".contains(c)) {
+            return Err(origin.error(format!("the case name `{name}` may hold only letters, digits, `_`, `-` and `.`")));
+        }
+
+        let covers = names(&spec.covers, "requirement", &keys(&api.requirements))?;
+        let level = match covers.iter().map(|id| api.requirements[id].level).dedup().collect_vec()[..] {
+            [] => return Err(origin.error(format!("the case `{name}` covers no requirement"))),
+            [level] => level,
+            _ => return Err(origin.error(format!("the case `{name}` covers requirements of different levels"))),
+        };
+
+        let mut params: Record = spec.params.iter().map(|(name, value)| (name.clone(), value.get_ref().clone())).collect();
+        params.extend(chosen);
+        let settings = [keys(&params), keys(&api.properties)].concat();
+        let needs = [api.needs.clone(), names(&spec.needs, "condition", &keys(&api.conditions))?].concat();
+        for condition in &needs {
+            if let Some(name) = api.conditions[condition].holds.names.iter().find(|name| !settings.contains(&name.as_str())) {
+                return Err(origin.error(format!("the condition `{condition}` reads an {}", unknown("property", name, &settings))));
+            }
+        }
+        let observed = fixture.observations.iter().map(String::as_str);
+        let known = observed.chain(settings.iter().copied()).chain(BUILT_IN).collect_vec();
+        let checks = spec.checks().compile(document, known.clone())?;
+        let unsupported = spec.unsupported_checks().map(|spec| spec.compile(document, known.clone())).transpose()?;
+        if level != Level::Info && [&checks].into_iter().chain(&unsupported).any(|checks| checks.list.is_empty()) {
+            return Err(origin.error(format!("the case `{name}` checks nothing")));
+        }
+        let showable = known.iter().copied().chain(checks.derived.iter().map(|(name, _)| name.as_str())).collect_vec();
+        let input = spec.input.as_ref().map(|input| {
+            input.get_ref().resolve(source.files, folder_of(source.path)).map_err(|error| document.error(input, error))
+        });
+
+        let case = Case {
+            id: format!("{}::{}::{name}", api.id, stem_of(source.path)),
+            summary: spec.summary.clone().ok_or_else(|| origin.error(format!("the case `{name}` has no `summary`")))?,
+            fixture: spec.fixture.iter().map(Spanned::get_ref).join(""),
+            pass_properties: names(&spec.pass_properties, "property", &keys(&api.properties))?,
+            subject: names(&spec.subject, "function", &keys(&api.functions))?,
+            show: names(&spec.show, "observation", &showable)?,
+            supported_if: spec.supported_if.map(|that| parse_known(document, &that, "property", &settings)).transpose()?,
+            input: input.transpose()?,
+            env: spec.env,
+            hint: spec.hint,
+            cost_ms: spec.cost_ms.unwrap_or(0),
+            exclusive: spec.exclusive.unwrap_or(false),
+            volatile: spec.volatile.unwrap_or(false),
+            origin,
+            covers,
+            needs,
+            level,
+            params,
+            checks,
+            unsupported,
+        };
+        let is_read = |name: &str| fixture.literals.contains(name) || source.file.is_default_param(name) || case.reads(name);
+        match spec.params.iter().find(|(name, _)| !is_read(name)) {
+            Some((name, value)) => Err(document.error(value, format!("nothing reads the parameter `{name}`"))),
+            None => Ok(case),
+        }
+    }
+
+    /// Whether any of the case's expressions or checks names this value.
+    fn reads(&self, name: &str) -> bool {
+        let all = || [&self.checks].into_iter().chain(&self.unsupported);
+        let mut expressions = all().flat_map(|checks| &checks.derived).map(|(_, e)| e).chain(&self.supported_if);
+        all().flat_map(|checks| &checks.list).any(|check| check.names().contains(&name))
+            || expressions.any(|expression| expression.names.iter().any(|read| read == name))
+    }
+}
+
+pub fn keys<T>(table: &IndexMap<String, T>) -> Vec<&str> {
+    table.keys().map(String::as_str).collect()
+}

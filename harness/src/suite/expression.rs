@@ -1,0 +1,105 @@
+//! Expressions over observations, parameters and properties.
+
+use std::fmt;
+use std::sync::LazyLock;
+
+use anyhow::{Result, anyhow, bail};
+use itertools::Itertools;
+use minijinja::value::ValueKind;
+use minijinja::{Environment, ErrorKind, UndefinedBehavior, Value as Jinja};
+
+use crate::value::Value;
+
+static ENVIRONMENT: LazyLock<Environment<'static>> = LazyLock::new(|| {
+    let mut environment = Environment::new();
+    environment.set_undefined_behavior(UndefinedBehavior::Strict);
+    environment.add_function("min", |a: Jinja, b: Jinja| a.min(b));
+    environment.add_function("max", |a: Jinja, b: Jinja| a.max(b));
+    environment.add_function("abs", minijinja::filters::abs);
+    environment.add_function("bit_and", |a: i128, b: i128| a & b);
+    environment.add_function("ascending", |items: Vec<Jinja>| items.is_sorted());
+    environment.add_function("matches", |text: &str, pattern: &str| {
+        let pattern = regex_lite::Regex::new(pattern);
+        pattern.map(|p| p.is_match(text)).map_err(|e| minijinja::Error::new(ErrorKind::InvalidOperation, e.to_string()))
+    });
+    environment
+});
+
+#[derive(Clone, Debug)]
+pub struct Expression {
+    source: String,
+    /// The variables that it reads, in reading order.
+    pub names: Vec<String>,
+}
+
+impl Expression {
+    pub fn parse(source: &str) -> Result<Expression> {
+        let compiled = ENVIRONMENT.compile_expression(source).map_err(|error| explain(source, &error))?;
+        let variables = compiled.undeclared_variables(false).into_iter();
+        let names = variables.filter(|name| ENVIRONMENT.globals().all(|(function, _)| function != name));
+        Ok(Expression {
+            source: source.to_owned(),
+            names: names.sorted_by_key(|name| (source.find(name.as_str()), name.clone())).collect(),
+        })
+    }
+
+    /// MiniJinja orders anything against anything, so absent, none and NaN are refused up front.
+    pub fn evaluate<'a>(&self, lookup: impl Fn(&str) -> Option<&'a Value>) -> Result<Value> {
+        let mut context = Vec::new();
+        for name in &self.names {
+            match lookup(name) {
+                None => bail!("`{name}` has no value"),
+                Some(Value::None) if !self.source.contains("none") => bail!("`{name}` is none"),
+                Some(value) if value.holds_nan() => bail!("`{name}` is not a number"),
+                Some(value) => context.push((name.as_str(), to_jinja(value))),
+            }
+        }
+        let result = ENVIRONMENT.compile_expression(&self.source).and_then(|e| e.eval(Jinja::from_pairs(context)));
+        from_jinja(&result.map_err(|error| explain(&self.source, &error))?)
+    }
+
+    pub fn holds<'a>(&self, lookup: impl Fn(&str) -> Option<&'a Value>) -> Result<bool> {
+        match self.evaluate(lookup)? {
+            Value::Bool(holds) => Ok(holds),
+            other => bail!("`{self}` gives {}, not true or false", other.kind()),
+        }
+    }
+}
+
+impl fmt::Display for Expression {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}", self.source.lines().map(str::trim).format(" "))
+    }
+}
+
+fn explain(source: &str, error: &minijinja::Error) -> anyhow::Error {
+    anyhow!("{} in `{}`", error.detail().map_or_else(|| error.kind().to_string(), str::to_owned), source.trim())
+}
+
+fn to_jinja(value: &Value) -> Jinja {
+    match value {
+        Value::None => Jinja::from(()),
+        Value::Bool(value) => Jinja::from(*value),
+        Value::Int(value) => i64::try_from(*value).map_or_else(|_| Jinja::from(*value), Jinja::from),
+        Value::Real(value) => Jinja::from(*value),
+        Value::Text(value) => Jinja::from(value),
+        Value::List(items) => items.iter().map(to_jinja).collect(),
+        Value::Record(fields) => Jinja::from_pairs(fields.iter().map(|(name, value)| (name.as_str(), to_jinja(value)))),
+    }
+}
+
+fn from_jinja(value: &Jinja) -> Result<Value> {
+    Ok(match value.kind() {
+        ValueKind::None => Value::None,
+        ValueKind::Bool => Value::Bool(value.is_true()),
+        ValueKind::Number if value.is_integer() => Value::Int(value.clone().try_into()?),
+        ValueKind::Number => Value::Real(value.clone().try_into()?),
+        ValueKind::String => Value::Text(value.to_string()),
+        ValueKind::Seq | ValueKind::Iterable => Value::List(value.try_iter()?.map(|v| from_jinja(&v)).try_collect()?),
+        ValueKind::Map => {
+            let field = |key: Jinja| Ok((key.to_string(), from_jinja(&value.get_item(&key)?)?));
+            Value::Record(value.try_iter()?.map(field).collect::<Result<_>>()?)
+        }
+        _ => bail!("it reads a field or an element that was not observed"),
+    })
+}
