@@ -17,7 +17,7 @@ const PTHRDSINFO_RUSAGE_COLLECT: c_int = 0x4;
 #[link(name = "pthread")]
 unsafe extern "C" {
     fn pthread_getrusage_np(thread: libc::pthread_t, usage: *mut libc::rusage, mode: c_int) -> c_int;
-    safe fn thread_self() -> libc::tid_t;
+    safe fn thread_self() -> libc::c_long;
 }
 
 pub fn own_times() -> Result<CpuTimes> {
