@@ -15,19 +15,15 @@
 static const int64_t MS = 1000000, SECOND = 1000000000;
 static meter main_meter;
 
-static bool is_small(int64_t error_ns)
-{
-    return -100 * MS < error_ns && error_ns < 100 * MS;
-}
-
-/* Tries amounts that no integer is too narrow for. A library that gets these wrong fails on the real clocks. */
+/* Tries less than the real clocks are tried with, so a library that follows them wrongly fails there. */
 static void demand_that_library_follows(void)
 {
-    for (int in_kernel = 0; in_kernel < 2; in_kernel++) {
-        pretend_to_work(in_kernel ? 0 : 200 * MS, in_kernel ? 200 * MS : 0);
+    for (int in_kernel = 1; in_kernel >= 0; in_kernel--) {
+        pretend_to_work(in_kernel ? 0 : ticks(20), in_kernel ? ticks(4) : 0);
         const sample taken = take_sample(&main_meter);
         const fx_cpu error = error_of(&taken);
-        if (!is_small(error.user_ns) || !is_small(error.system_ns) || !is_small(error.total_ns)) {
+        if (fx_off_by(error.user_ns, -ticks(2), ticks(2)) != 0 || fx_off_by(error.system_ns, -ticks(2), ticks(2)) != 0
+            || fx_off_by(error.total_ns, -ticks(2), ticks(2)) != 0) {
             fx_skip("the function does not take its time from getrusage or clock_gettime");
         }
     }

@@ -31,7 +31,7 @@ static void own_work(void)
     observe_now(&main_meter);
     fx_burn_user(witness, ticks(4));
     observe_now(&main_meter);
-    fx_burn_system(witness, ticks(3));
+    fx_burn_system(witness, ticks(5));
     observe_now(&main_meter);
 }
 

@@ -15,7 +15,8 @@ static inline int64_t damage(int64_t value, int64_t second)
     }
     if (FAULT_IS("narrow")) {
         const int64_t unit = FAULT_NUMBER("unit");
-        return (int64_t)(uint32_t)(value / unit) * unit + value % unit;
+        const int64_t count = FAULT_HAS("bits", "16") ? (uint16_t)(value / unit) : (uint32_t)(value / unit);
+        return count * unit + value % unit;
     }
     if (FAULT_IS("float")) {
         return (int64_t)(float)value;
