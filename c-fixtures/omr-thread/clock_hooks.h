@@ -128,7 +128,10 @@ int hooked_clock_gettime(clockid_t clock, struct timespec *time)
     if (clock < 0 || clock == CLOCK_THREAD_CPUTIME_ID || clock == CLOCK_PROCESS_CPUTIME_ID) {
         const long named = clock & CLOCK_OF_THREAD ? ~(clock >> CLOCK_ID_SHIFT) : WHOLE_PROCESS;
         fx_cpu added;
-        if (!consult_cpu_clock(clock < 0 ? named : clock == CLOCK_THREAD_CPUTIME_ID ? CALLING_THREAD : WHOLE_PROCESS, &added)) {
+        if (!consult_cpu_clock(clock < 0                          ? named
+                               : clock == CLOCK_THREAD_CPUTIME_ID ? CALLING_THREAD
+                                                                  : WHOLE_PROCESS,
+                               &added)) {
             return -1;
         }
         added_ns = clock < 0 && (clock & CLOCK_KIND_MASK) == CLOCK_KIND_USER ? added.user_ns : added.total_ns;

@@ -40,7 +40,8 @@ static void large_values(void)
         const int64_t user_ns = seconds[i] * SECOND + (i % 2 ? 230 : 985) * MS - witness().user_ns;
         pretend_to_work(user_ns > 0 ? user_ns / 1000 * 1000 : 0, 0);
         observe_sample(take_sample(&main_meter));
-        const int64_t system_ns = (seconds[i] + seconds[i] / 8) * SECOND + (i % 2 ? 975 : 330) * MS - witness().system_ns;
+        const int64_t system_ns =
+            (seconds[i] + seconds[i] / 8) * SECOND + (i % 2 ? 975 : 330) * MS - witness().system_ns;
         pretend_to_work(0, system_ns > 0 ? system_ns / 1000 * 1000 : 0);
         observe_sample(take_sample(&main_meter));
     }

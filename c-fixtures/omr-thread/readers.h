@@ -56,8 +56,9 @@ static inline fx_witness witness_for(reader which)
 
 static inline reader chosen_reader(void)
 {
-    static const char *const names[READER_COUNT] = {"thread_times", "cpu_time",       "cpu_time_ex",      "self_cpu_time",
-                                                    "user_time",    "self_user_time", "process_cpu_time", "process_times"};
+    static const char *const names[READER_COUNT] = {"thread_times",     "cpu_time",     "cpu_time_ex",
+                                                    "self_cpu_time",    "user_time",    "self_user_time",
+                                                    "process_cpu_time", "process_times"};
     for (int which = 0; which < READER_COUNT; which++) {
         if (fx_param_is("reader", names[which])) {
             return (reader)which;

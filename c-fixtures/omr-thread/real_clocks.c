@@ -217,7 +217,8 @@ static void poll_clock(void *argument)
             self->last.got = take_reading(&own);
         }
         const fx_cpu now = self->last.got.cpu;
-        self->drops += now.user_ns < previous.user_ns || now.system_ns < previous.system_ns || now.total_ns < previous.total_ns;
+        self->drops +=
+            now.user_ns < previous.user_ns || now.system_ns < previous.system_ns || now.total_ns < previous.total_ns;
     }
     detach_meter(&own);
 }
@@ -288,11 +289,10 @@ static void one_second(void)
 int main(int argc, char **argv)
 {
     static const scenario scenarios[] = {
-        {"own_work", own_work},           {"asleep", asleep},
-        {"neighbours", neighbours},       {"named_threads", named_threads},
-        {"unattached", unattached},       {"work_before_attach", work_before_attach},
-        {"child_process", child_process}, {"polling", polling},
-        {"resources", resources},         {"one_second", one_second},
+        {"own_work", own_work},           {"asleep", asleep},         {"neighbours", neighbours},
+        {"named_threads", named_threads}, {"unattached", unattached}, {"work_before_attach", work_before_attach},
+        {"child_process", child_process}, {"polling", polling},       {"resources", resources},
+        {"one_second", one_second},
     };
     fx_begin(argc, argv);
     begin_samples();

@@ -48,7 +48,8 @@ static inline omrthread_attr_t joinable_attributes(uint32_t category)
     return attr;
 }
 
-static inline omrthread_t create_joinable(uint32_t category, bool suspended, omrthread_entrypoint_t body, void *argument)
+static inline omrthread_t create_joinable(uint32_t category, bool suspended, omrthread_entrypoint_t body,
+                                          void *argument)
 {
     omrthread_t thread = NULL;
     omrthread_attr_t attr = joinable_attributes(category);

@@ -6,7 +6,8 @@
 static omrthread_t main_thread;
 
 static const uint32_t valid_categories[] = {0x3, 0x5, 0x10, 0x100, 0x1100, 0x2100, 0x3100, 0x4100, 0x5100, 0x1};
-static const uint32_t invalid_categories[] = {0, 0x2, 0x4, 0x7, 0x11, 0x101, 0x110, 0x1000, 0x1101, 0x6100, 0xF100, 0x10100, UINT32_MAX};
+static const uint32_t invalid_categories[] = {0,      0x2,    0x4,    0x7,    0x11,    0x101,     0x110,
+                                              0x1000, 0x1101, 0x6100, 0xF100, 0x10100, UINT32_MAX};
 
 static void set_categories(void)
 {
@@ -26,7 +27,8 @@ static void refuse_categories(void)
         FX_INT("refused", omrthread_set_category(main_thread, invalid_categories[i], (uintptr_t)fx_param("type")));
     }
     const uintptr_t top_bit = ~(UINTPTR_MAX >> 1);
-    FX_INT("refused", omrthread_set_category(main_thread, top_bit | J9THREAD_CATEGORY_APPLICATION_THREAD, (uintptr_t)fx_param("type")));
+    FX_INT("refused", omrthread_set_category(main_thread, top_bit | J9THREAD_CATEGORY_APPLICATION_THREAD,
+                                             (uintptr_t)fx_param("type")));
     FX_INT("category", omrthread_get_category(main_thread));
 }
 
@@ -117,7 +119,8 @@ static void attribute_values(void)
     for (size_t i = 0; i < COUNT_OF(valid_categories); i++) {
         FX_INT("accepted", omrthread_attr_set_category(attr, valid_categories[i]));
     }
-    const omrthread_prio_t too_high[] = {J9THREAD_PRIORITY_MAX + 1, 0x105, 0x10005, ~(UINTPTR_MAX >> 1) + 5, UINTPTR_MAX};
+    const omrthread_prio_t too_high[] = {J9THREAD_PRIORITY_MAX + 1, 0x105, 0x10005, ~(UINTPTR_MAX >> 1) + 5,
+                                         UINTPTR_MAX};
     for (size_t i = 0; i < COUNT_OF(too_high); i++) {
         FX_INT("refused", omrthread_attr_set_priority(attr, too_high[i]));
     }
@@ -156,18 +159,23 @@ static void attribute_heap(void)
 }
 
 static fx_gate descended = FX_GATE_INIT;
-enum { DEEP_STACK = 12 << 20, PAGE = 4096 };
+enum { DEEP_STACK = 16 << 20, FRAME = 2048 };
 
-/* Touches every page on the way down, so that a short stack faults at its guard page. */
+/* Frames are smaller than a page, so that a short stack faults at its guard page. */
+static int descend_by(int frames)
+{
+    volatile char frame[FRAME];
+    frame[0] = frame[FRAME - 1] = 1;
+    frame[0] = (char)(frames == 0 ? 0 : descend_by(frames - 1));
+    return frame[0];
+}
+
 static int J9THREAD_PROC descend(void *unused)
 {
-    volatile char frame[DEEP_STACK - (1 << 20)];
     (void)unused;
-    for (size_t offset = sizeof frame; offset > 0; offset -= PAGE) {
-        frame[offset - 1] = 1;
-    }
+    descend_by((8 << 20) / FRAME + 64);
     fx_gate_open(&descended);
-    return frame[PAGE - 1];
+    return 0;
 }
 
 /* More than the 8 MiB that a thread commonly gets anyway. */
@@ -176,8 +184,9 @@ static void deep_stack(void)
     omrthread_attr_t attr;
     must_succeed(omrthread_attr_init(&attr), "omrthread_attr_init");
     omrthread_attr_set_stacksize(&attr, DEEP_STACK);
-    must_succeed(fx_param_is("call", "create") ? omrthread_create(NULL, DEEP_STACK, J9THREAD_PRIORITY_NORMAL, 0, descend, NULL)
-                                               : omrthread_create_ex(NULL, &attr, 0, descend, NULL),
+    must_succeed(fx_param_is("call", "create")
+                     ? omrthread_create(NULL, DEEP_STACK, J9THREAD_PRIORITY_NORMAL, 0, descend, NULL)
+                     : omrthread_create_ex(NULL, &attr, 0, descend, NULL),
                  "creating the thread");
     omrthread_attr_destroy(&attr);
     FX_BOOL("descended", opens_within_ms(&descended, 20000));

@@ -71,7 +71,8 @@ static void start_joinable(omrthread_entrypoint_t body)
 
 static intptr_t attach_by_choice(omrthread_t *handle)
 {
-    return fx_param_is("call", "attach") ? omrthread_attach(handle) : omrthread_attach_ex(handle, J9THREAD_ATTR_DEFAULT);
+    return fx_param_is("call", "attach") ? omrthread_attach(handle)
+                                         : omrthread_attach_ex(handle, J9THREAD_ATTR_DEFAULT);
 }
 
 static void initialise(void)
@@ -170,9 +171,10 @@ static void create(void)
     const uintptr_t suspend = (uintptr_t)fx_param("suspend");
     omrthread_t *handle = fx_param("wants_handle") ? &worker.handle : NULL;
     attach_main();
-    const intptr_t status = fx_param_is("call", "create")
-                                ? omrthread_create(handle, 0, (uintptr_t)fx_param("priority"), suspend, introduce, &worker)
-                                : omrthread_create_ex(handle, J9THREAD_ATTR_DEFAULT, suspend, introduce, &worker);
+    const intptr_t status =
+        fx_param_is("call", "create")
+            ? omrthread_create(handle, 0, (uintptr_t)fx_param("priority"), suspend, introduce, &worker)
+            : omrthread_create_ex(handle, J9THREAD_ATTR_DEFAULT, suspend, introduce, &worker);
     FX_INT("created", status);
     if (status == 0 && suspend) {
         FX_BOOL("ran_while_suspended", opens_within_ms(&worker.started, GRACE_MS));
@@ -252,7 +254,8 @@ static void ended_thread(void)
     const reading got = take_reading(&with);
     FX_INT("ended_status", got.status);
     FX_BOOL("wrote_output", got.wrote_output);
-    FX_INT("final_off_by_ns", got.status != 0 ? 0 : fx_off_by(got.cpu.total_ns, worker.before.total_ns, fx_process_cpu().total_ns));
+    FX_INT("final_off_by_ns",
+           got.status != 0 ? 0 : fx_off_by(got.cpu.total_ns, worker.before.total_ns, fx_process_cpu().total_ns));
     if (fx_provides("omrthread_get_os_errno")) {
         FX_INT("os_errno", omrthread_get_os_errno());
     }

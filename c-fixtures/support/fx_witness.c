@@ -174,7 +174,8 @@ static void burn(fx_witness witness, bool in_kernel, int64_t amount_ns)
     for (fx_cpu now = start; (in_kernel ? now.system_ns - start.system_ns : now.user_ns - start.user_ns) < amount_ns;
          now = witness()) {
         if (now.total_ns - start.total_ns > patience_ns) {
-            fx_inconclusive(in_kernel ? "the system books kernel work as user time" : "the system books user work as system time");
+            fx_inconclusive(in_kernel ? "the system books kernel work as user time"
+                                      : "the system books user work as system time");
         }
         (in_kernel ? work_in_kernel : work_in_user_mode)();
     }

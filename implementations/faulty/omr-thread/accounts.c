@@ -19,13 +19,13 @@ __attribute__((constructor)) static void note_start(void)
 
 static int64_t *chosen_field(J9ThreadsCpuUsage *usage)
 {
-    return FAULT_HAS("field", "timestamp")     ? &usage->timestamp
-           : FAULT_HAS("field", "monitor")     ? &usage->resourceMonitorCpuTime
-           : FAULT_HAS("field", "system")      ? &usage->systemJvmCpuTime
-           : FAULT_HAS("field", "gc")          ? &usage->gcCpuTime
-           : FAULT_HAS("field", "jit")         ? &usage->jitCpuTime
-           : FAULT_HAS("field", "user_5")      ? &usage->applicationUserCpuTime[4]
-                                               : &usage->applicationCpuTime;
+    return FAULT_HAS("field", "timestamp") ? &usage->timestamp
+           : FAULT_HAS("field", "monitor") ? &usage->resourceMonitorCpuTime
+           : FAULT_HAS("field", "system")  ? &usage->systemJvmCpuTime
+           : FAULT_HAS("field", "gc")      ? &usage->gcCpuTime
+           : FAULT_HAS("field", "jit")     ? &usage->jitCpuTime
+           : FAULT_HAS("field", "user_5")  ? &usage->applicationUserCpuTime[4]
+                                           : &usage->applicationCpuTime;
 }
 
 static void swap(int64_t *left, int64_t *right)
@@ -88,7 +88,9 @@ intptr_t omrthread_get_jvm_cpu_usage_info(J9ThreadsCpuUsage *usage)
         memset(usage, 0, sizeof *usage);
         return is_off ? status : 0;
     }
-    return is_off && FAULT_IS("positive_code_while_off") ? -status : was_recovered ? -J9THREAD_ERR_USAGE_RETRIEVAL_ERROR : status;
+    return is_off && FAULT_IS("positive_code_while_off") ? -status
+           : was_recovered                               ? -J9THREAD_ERR_USAGE_RETRIEVAL_ERROR
+                                                         : status;
 }
 
 void omrthread_get_jvm_cpu_usage_info_error_recovery(void)
@@ -129,7 +131,9 @@ intptr_t omrthread_set_category(omrthread_t thread, uintptr_t category, uintptr_
         type = J9THREAD_TYPE_SET_ATTACH;
     } else if (FAULT_IS("switch_moves_the_caller")) {
         thread = omrthread_self();
-    } else if (is_loan && (FAULT_IS("loan_ignored") || (FAULT_IS("loan_never_ends") && category != J9THREAD_CATEGORY_SYSTEM_GC_THREAD))) {
+    } else if (is_loan
+               && (FAULT_IS("loan_ignored")
+                   || (FAULT_IS("loan_never_ends") && category != J9THREAD_CATEGORY_SYSTEM_GC_THREAD))) {
         return 0;
     } else if (is_loan && FAULT_IS("loan_restores_old_category")) {
         if (category == J9THREAD_CATEGORY_SYSTEM_GC_THREAD) {

@@ -39,7 +39,8 @@ static inline bool proc_ns(const char *path, times_ns *times)
     if (file == NULL) {
         return false;
     }
-    const int found = fscanf(file, "%*d (%*[^)]) %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %lld %lld", &user, &system);
+    const int found =
+        fscanf(file, "%*d (%*[^)]) %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %lld %lld", &user, &system);
     fclose(file);
     const int64_t tick = NS_PER_S / sysconf(_SC_CLK_TCK);
     if (found == 2) {

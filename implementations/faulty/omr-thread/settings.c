@@ -17,7 +17,8 @@ intptr_t omrthread_set_category(omrthread_t thread, uintptr_t category, uintptr_
     if (FAULT_IS("sixth_category_accepted") && category == 0x6100) {
         return 0;
     }
-    const intptr_t status = REAL(omrthread_set_category)(thread, FAULT_IS("category_16_bits") ? (uint16_t)category : category, type);
+    const intptr_t status =
+        REAL(omrthread_set_category)(thread, FAULT_IS("category_16_bits") ? (uint16_t)category : category, type);
     if (status != 0 && FAULT_IS("invalid_category_resets")) {
         REAL(omrthread_set_category)(thread, J9THREAD_CATEGORY_SYSTEM_THREAD, type);
     }
@@ -26,7 +27,8 @@ intptr_t omrthread_set_category(omrthread_t thread, uintptr_t category, uintptr_
 
 uintptr_t omrthread_get_category(omrthread_t thread)
 {
-    return is_lent && FAULT_IS("loan_shows") ? J9THREAD_CATEGORY_SYSTEM_GC_THREAD : REAL(omrthread_get_category)(thread);
+    return is_lent && FAULT_IS("loan_shows") ? J9THREAD_CATEGORY_SYSTEM_GC_THREAD
+                                             : REAL(omrthread_get_category)(thread);
 }
 
 intptr_t omrthread_attach_ex(omrthread_t *handle, omrthread_attr_t *attr)
@@ -55,8 +57,9 @@ intptr_t omrthread_attr_set_category(omrthread_attr_t *attr, uint32_t category)
 
 intptr_t omrthread_attr_set_priority(omrthread_attr_t *attr, omrthread_prio_t priority)
 {
-    const bool slips = FAULT_IS("attr_priority_off_by_one") ? priority == J9THREAD_PRIORITY_MAX + 1
-                                                            : FAULT_IS("attr_priority_signed") && (intptr_t)priority < 0;
+    const bool slips = FAULT_IS("attr_priority_off_by_one")
+                           ? priority == J9THREAD_PRIORITY_MAX + 1
+                           : FAULT_IS("attr_priority_signed") && (intptr_t)priority < 0;
     return REAL(omrthread_attr_set_priority)(attr, slips ? J9THREAD_PRIORITY_MAX : priority);
 }
 

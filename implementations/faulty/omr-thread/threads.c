@@ -87,7 +87,8 @@ intptr_t omrthread_create_ex(omrthread_t *handle, const omrthread_attr_t *attr, 
         *handle = created;
         return status;
     }
-    return REAL(omrthread_create_ex)(handle, attr, suspension(suspend), entrypoint, FAULT_IS("argument_lost") ? NULL : entryarg);
+    return REAL(omrthread_create_ex)(handle, attr, suspension(suspend), entrypoint,
+                                     FAULT_IS("argument_lost") ? NULL : entryarg);
 }
 
 intptr_t omrthread_resume(omrthread_t thread)
@@ -111,7 +112,8 @@ intptr_t omrthread_join(omrthread_t thread)
 intptr_t omrthread_sleep(int64_t millis)
 {
     if (FAULT_IS("sleep_spins")) {
-        for (const int64_t end = clock_ns(CLOCK_THREAD_CPUTIME_ID) + millis * 1000000; clock_ns(CLOCK_THREAD_CPUTIME_ID) < end;) {
+        for (const int64_t end = clock_ns(CLOCK_THREAD_CPUTIME_ID) + millis * 1000000;
+             clock_ns(CLOCK_THREAD_CPUTIME_ID) < end;) {
         }
         return 0;
     }

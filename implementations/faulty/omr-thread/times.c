@@ -45,7 +45,7 @@ static times_ns from_wrong_source(times_ns right)
     first = calls++ == 0 ? right : first;
     return FAULT_IS("swapped")         ? (times_ns){right.system, right.user}
            : FAULT_IS("all_user")      ? (times_ns){right.user + right.system, 0}
-           : FAULT_IS("no_system")     ? (times_ns){usage_ns(FAULT_NUMBER("of_process") ? RUSAGE_SELF : RUSAGE_THREAD).user, 0}
+           : FAULT_IS("no_system")     ? (times_ns){usage_ns(RUSAGE_THREAD).user, 0}
            : FAULT_IS("process_wide")  ? usage_ns(RUSAGE_SELF)
            : FAULT_IS("callers")       ? usage_ns(RUSAGE_THREAD)
            : FAULT_IS("with_children") ? plus(right, usage_ns(RUSAGE_CHILDREN), 1)
@@ -160,7 +160,8 @@ int64_t omrthread_get_user_time(omrthread_t thread)
 
 int64_t omrthread_get_self_user_time(omrthread_t self)
 {
-    return is_ported("self_user_time") ? spoil("self_user_time", thread_ns(self)).user : spoil_total("self_user_time", -1);
+    return is_ported("self_user_time") ? spoil("self_user_time", thread_ns(self)).user
+                                       : spoil_total("self_user_time", -1);
 }
 
 int64_t omrthread_get_process_cpu_time(void)

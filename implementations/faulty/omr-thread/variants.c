@@ -40,7 +40,8 @@ intptr_t omrthread_get_process_times(omrthread_process_time_t *times)
     }
     const intptr_t status = REAL(omrthread_get_process_times)(times);
     if (status == 0) {
-        *times = (omrthread_process_time_t){._userTime = coarse(times->_userTime, 1), ._systemTime = coarse(times->_systemTime, 1)};
+        *times = (omrthread_process_time_t){._userTime = coarse(times->_userTime, 1),
+                                            ._systemTime = coarse(times->_systemTime, 1)};
     }
     return status;
 }

@@ -53,7 +53,7 @@ int main(void)
         fputs("a call failed, so there is nothing to compare\n", stderr);
         return EXIT_FAILURE;
     }
-    printf("omrthread_get_thread_times %.0f ns, getrusage %.0f ns, ratio %.3f (target: at most 1.1)\n", median(library_ns),
-           median(bare_ns), median(ratios));
+    printf("omrthread_get_thread_times %.0f ns, getrusage %.0f ns, ratio %.3f (target: at most 1.1)\n",
+           median(library_ns), median(bare_ns), median(ratios));
     return EXIT_SUCCESS;
 }
