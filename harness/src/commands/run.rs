@@ -1,7 +1,7 @@
 //! `tickproof run`
 
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
@@ -10,7 +10,7 @@ use super::Outcome;
 use crate::options::{Selection, Setup, Subject};
 use crate::pipeline::Pipeline;
 use crate::plan::{Candidate, Plan, Session};
-use crate::report::{self, json, terminal};
+use crate::report::{self, Outputs, terminal};
 use crate::results::CaseResult;
 use crate::suite::Baseline;
 use crate::{judge, output_file};
@@ -23,9 +23,6 @@ pub struct Arguments {
     /// Run each case this many times, and report those whose verdict varies
     #[arg(long, value_name = "N", default_value = "1")]
     repeat: NonZeroUsize,
-    /// Write the results as JSON
-    #[arg(long, value_name = "FILE")]
-    json: Option<PathBuf>,
     /// Print a line for every case, with what info cases recorded
     #[arg(long, short)]
     verbose: bool,
@@ -35,6 +32,8 @@ pub struct Arguments {
     subject: Subject,
     #[command(flatten)]
     setup: Setup,
+    #[command(flatten)]
+    outputs: Outputs,
 }
 
 pub fn execute(arguments: &Arguments) -> Result<Outcome> {
@@ -42,7 +41,8 @@ pub fn execute(arguments: &Arguments) -> Result<Outcome> {
     let session = Session::open(&arguments.setup)?;
     let candidate = Candidate::new(&session, &arguments.subject)?;
     let to_bless = arguments.bless.then(|| baseline_to_bless(&candidate)).transpose()?;
-    arguments.json.as_deref().into_iter().chain(to_bless).try_for_each(output_file::check_writable)?;
+    arguments.outputs.check_writable()?;
+    to_bless.into_iter().try_for_each(output_file::check_writable)?;
     let plan = Plan::runnable(&candidate, &arguments.selection)?;
     let mut pipeline = Pipeline { repeat: arguments.repeat.get(), ..Pipeline::new(&candidate, arguments.bless)? };
     let mut results = pipeline.build(&plan)?;
@@ -61,9 +61,7 @@ pub fn execute(arguments: &Arguments) -> Result<Outcome> {
     results.shard = arguments.selection.shard.map(|shard| shard.to_string());
     results.seconds = started.elapsed().as_secs_f64();
     report::print(&terminal::summary(&results));
-    if let Some(path) = &arguments.json {
-        json::write(path, &results)?;
-    }
+    arguments.outputs.write(&results)?;
     ensure!(is_judged || results.has_findings(), "nothing was judged: every chosen case is info, skipped or inconclusive");
     Ok(Outcome::of(results.has_findings()))
 }

@@ -2,9 +2,12 @@
 
 pub mod failure;
 pub mod json;
+mod outputs;
 pub mod terminal;
 
 use std::io::Write;
+
+pub use outputs::Outputs;
 
 /// Prints to stdout. A reader that has gone away, such as `head`, is not an error.
 pub fn print(text: &str) {
