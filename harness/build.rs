@@ -30,8 +30,11 @@ fn main() -> Result<()> {
 
     let workspace = out.join("reference");
     let crates = reference_crates();
-    let apis: Vec<&str> =
-        crates.keys().map(String::as_str).filter(|name| suite.contains_key(&format!("cases/{name}/api.toml"))).collect();
+    let apis: Vec<&str> = crates
+        .keys()
+        .map(String::as_str)
+        .filter(|name| suite.contains_key(&format!("cases/{name}/api.toml")))
+        .collect();
     let sources = write_workspace(&workspace, &crates, &apis)?;
 
     // Lets `cargo check` reach a target that this machine cannot link for.
@@ -71,7 +74,8 @@ fn watch_files(folder: &Path, prefix: &str) -> Result<Listing> {
     }
     println!("cargo::rerun-if-changed={}", folder.display());
     let is_source = |name: &str| !name.starts_with('.') && name != "target" && name != "Cargo.lock";
-    for entry in WalkDir::new(folder).into_iter().filter_entry(|entry| is_source(&entry.file_name().to_string_lossy())) {
+    for entry in WalkDir::new(folder).into_iter().filter_entry(|entry| is_source(&entry.file_name().to_string_lossy()))
+    {
         let entry = entry?;
         if entry.file_type().is_file() {
             listing.insert(format!("{prefix}/{}", entry.path().strip_prefix(folder)?.display()), entry.into_path());

@@ -90,7 +90,11 @@ impl Conformance {
         let (subject, setup) = (&mut self.subject, &mut self.setup);
         // Another library has another baseline, other headers and other properties.
         if text("IMPL").is_some() || text("LIB").is_some() {
-            *subject = Subject { implementation: text("IMPL"), libraries: paths("LIB").unwrap_or_default(), ..Subject::default() };
+            *subject = Subject {
+                implementation: text("IMPL"),
+                libraries: paths("LIB").unwrap_or_default(),
+                ..Subject::default()
+            };
         }
         subject.include = paths("INCLUDE").unwrap_or_else(|| subject.include.clone());
         subject.baseline = text("BASELINE").map(PathBuf::from).or(subject.baseline.take());

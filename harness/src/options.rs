@@ -129,7 +129,8 @@ impl Subject {
 }
 
 fn option(name: &str, values: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
-    let words = |value: String| if value.starts_with('-') { vec![format!("{name}={value}")] } else { vec![name.into(), value] };
+    let words =
+        |value: String| if value.starts_with('-') { vec![format!("{name}={value}")] } else { vec![name.into(), value] };
     values.into_iter().flat_map(|value| words(value.to_string())).collect()
 }
 
@@ -159,7 +160,8 @@ impl FromStr for Shard {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Shard, Self::Err> {
-        let shard = text.split_once('/').and_then(|(k, n)| Some(Shard { index: k.parse().ok()?, count: n.parse().ok()? }));
+        let shard =
+            text.split_once('/').and_then(|(k, n)| Some(Shard { index: k.parse().ok()?, count: n.parse().ok()? }));
         shard.filter(|shard| (1..=shard.count).contains(&shard.index)).ok_or("expected K/N, with K from 1 to N")
     }
 }

@@ -81,11 +81,12 @@ impl<'a> Pipeline<'a> {
     /// Runs long cases first and exclusive ones last. The results are in the order given, before the baseline.
     pub fn run_all(&self, cases: &[&Case], on_result: impl Fn(&CaseResult) + Sync) -> Result<Vec<CaseResult>> {
         let order = cases.iter().enumerate().sorted_by_key(|(_, case)| (case.exclusive, Reverse(case.cost_ms)));
-        let mut results = in_parallel(&order.collect_vec(), self.candidate.session.setup.jobs(), |(position, case)| {
-            let result = self.run(case)?;
-            on_result(&result);
-            Ok((*position, result))
-        })?;
+        let mut results =
+            in_parallel(&order.collect_vec(), self.candidate.session.setup.jobs(), |(position, case)| {
+                let result = self.run(case)?;
+                on_result(&result);
+                Ok((*position, result))
+            })?;
         results.sort_by_key(|(position, _)| *position);
         Ok(results.into_iter().map(|(_, result)| result).collect())
     }

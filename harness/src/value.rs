@@ -135,7 +135,9 @@ impl<'de> Deserialize<'de> for Value {
             .string(|value| Ok(Value::Text(value.to_owned())))
             .seq(|items| items.deserialize().map(Value::List))
             // TOML has no null, so the empty table stands for it.
-            .map(|fields| fields.deserialize().map(|f: Record| if f.is_empty() { Value::None } else { Value::Record(f) }))
+            .map(|fields| {
+                fields.deserialize().map(|f: Record| if f.is_empty() { Value::None } else { Value::Record(f) })
+            })
             .deserialize(deserializer)
     }
 }

@@ -68,9 +68,9 @@ impl Builder {
         let key = Key::default().word(&self.toolchain.identity).word(self.hash(source)?);
         let key = key.word(self.portable(source)).words(flags.iter().map(|flag| self.portable(flag.as_ref())));
         self.objects.get(key.name(), || {
-            self.cached_object(&key)
-                .map_or_else(|| self.compile(&key, source, flags), Ok)
-                .with_context(|| format!("cannot compile {}", source.strip_prefix(&self.tree).unwrap_or(source).display()))
+            self.cached_object(&key).map_or_else(|| self.compile(&key, source, flags), Ok).with_context(|| {
+                format!("cannot compile {}", source.strip_prefix(&self.tree).unwrap_or(source).display())
+            })
         })
     }
 
@@ -83,7 +83,8 @@ impl Builder {
     fn object_path(&self, key: &Key, headers: &str) -> Result<PathBuf> {
         let mut key = key.clone();
         for header in headers.lines() {
-            key = key.word(self.hash(&Path::new(header).strip_prefix(TREE).map_or(header.into(), |p| self.tree.join(p)))?);
+            key = key
+                .word(self.hash(&Path::new(header).strip_prefix(TREE).map_or(header.into(), |p| self.tree.join(p)))?);
         }
         Ok(self.cache.path("objects", &format!("{}.o", key.name())))
     }
@@ -97,7 +98,9 @@ impl Builder {
         let (object, rule) = (staging.path().join("object.o"), staging.path().join("object.d"));
         let mut command = self.toolchain.command();
         command.arg(if is_cxx(source) { "-std=gnu++17" } else { "-std=gnu11" }).arg("-pthread").args(flags);
-        run_tool(command.args(["-MD", "-MT", "object", "-MF"]).arg(&rule).arg("-c").arg(source).arg("-o").arg(&object))?;
+        run_tool(
+            command.args(["-MD", "-MT", "object", "-MF"]).arg(&rule).arg("-c").arg(source).arg("-o").arg(&object),
+        )?;
 
         let headers = prerequisites(&fs::read_to_string(&rule)?);
         let headers: String = headers.iter().map(|header| self.portable(header.as_ref()) + "\n").collect();

@@ -56,7 +56,11 @@ impl Library {
         Ok(library)
     }
 
-    fn absorb_archive<'a>(&mut self, archive: &ArchiveFile<'a, &'a ReadCache<File>>, data: &'a ReadCache<File>) -> Result<()> {
+    fn absorb_archive<'a>(
+        &mut self,
+        archive: &ArchiveFile<'a, &'a ReadCache<File>>,
+        data: &'a ReadCache<File>,
+    ) -> Result<()> {
         let mut all_read = true;
         for member in archive.members() {
             let member = member?;

@@ -81,7 +81,11 @@ impl Linkage {
         // A header that lacks a function which the library lacks too must not spoil the other cases.
         let is_lenient = !absent.is_empty() && !manifest.include.is_empty();
         let undeclared = ["-Wno-implicit-function-declaration", "-Wno-int-conversion"];
-        flags.extend(if is_lenient { &undeclared[..] } else { &["-Werror=implicit-function-declaration"] }.iter().map(OsString::from));
+        flags.extend(
+            if is_lenient { &undeclared[..] } else { &["-Werror=implicit-function-declaration"] }
+                .iter()
+                .map(OsString::from),
+        );
         Ok(Linkage { suppliers, flags, line, programs: Memo::default() })
     }
 
@@ -111,7 +115,11 @@ fn header_flags(builder: &Builder, api: &Api, manifest: &Manifest) -> Result<Vec
     let mut found = Vec::new();
     for header in &api.headers {
         let Some(index) = folders.iter().position(|folder| folder.join(header).is_file()) else {
-            bail!("`{}` needs {header}, which is not in {}", api.id, manifest.include.iter().map(|f| f.display()).format(", "));
+            bail!(
+                "`{}` needs {header}, which is not in {}",
+                api.id,
+                manifest.include.iter().map(|f| f.display()).format(", ")
+            );
         };
         found.push(index);
     }
@@ -123,7 +131,8 @@ fn header_flags(builder: &Builder, api: &Api, manifest: &Manifest) -> Result<Vec
 
 /// Definitions that end a case as `missing` if, and only if, it calls them.
 fn stand_ins(absent: &[&String], manifest: &Manifest) -> String {
-    let define = |name: &&String| format!("void {}(void) {{ fx_called_missing(\"{name}\"); }}\n", manifest.symbol(name));
+    let define =
+        |name: &&String| format!("void {}(void) {{ fx_called_missing(\"{name}\"); }}\n", manifest.symbol(name));
     format!("#include \"fx_internal.h\"\n{}", absent.iter().map(define).join(""))
 }
 
@@ -157,9 +166,11 @@ impl LinkLine {
             let library = &self.parts[index].library;
             let first = |symbol: &str| self.parts[..index].iter().find(|part| part.library.defined.contains(symbol));
             let is_hidden = |symbol: &&&str| {
-                library.defined.contains(**symbol) && first(symbol).is_some_and(|part| part.library.form == Form::Shared)
+                library.defined.contains(**symbol)
+                    && first(symbol).is_some_and(|part| part.library.form == Form::Shared)
             };
-            let hidden = symbols.iter().filter(is_hidden).map(|symbol| format!("--localize-symbol={symbol}")).collect_vec();
+            let hidden =
+                symbols.iter().filter(is_hidden).map(|symbol| format!("--localize-symbol={symbol}")).collect_vec();
             if library.form == Form::Shared || hidden.is_empty() {
                 continue;
             }
@@ -199,7 +210,9 @@ impl LinkLine {
             for part in &shared {
                 words.push(pin(builder, &part.library.path)?.into());
             }
-            words.extend(flags("-Wl,--start-group").chain(libraries).chain(flags("-Wl,--end-group,--disable-new-dtags")));
+            words.extend(
+                flags("-Wl,--start-group").chain(libraries).chain(flags("-Wl,--end-group,--disable-new-dtags")),
+            );
         }
         for folder in shared.iter().filter_map(|part| part.library.path.parent()).unique() {
             words.extend(flags("-Xlinker -rpath -Xlinker").chain([folder.into()]));
@@ -227,8 +240,16 @@ fn pin(builder: &Builder, candidate: &Path) -> Result<PathBuf> {
 fn files_in_flags(flags: &[String]) -> Vec<PathBuf> {
     let values = |option: &'static str| {
         let joined = flags.iter().filter_map(move |flag| flag.strip_prefix(option));
-        joined.chain(flags.iter().tuple_windows().filter(move |(flag, _)| *flag == option).map(|(_, next)| next.as_str()))
+        joined
+            .chain(flags.iter().tuple_windows().filter(move |(flag, _)| *flag == option).map(|(_, next)| next.as_str()))
     };
-    let searched = values("-L").flat_map(|folder| values("-l").map(move |name| Path::new(folder).join(format!("lib{name}.a"))));
-    flags.iter().flat_map(|flag| flag.split(',')).map(PathBuf::from).chain(searched).filter(|path| path.is_file()).collect()
+    let searched =
+        values("-L").flat_map(|folder| values("-l").map(move |name| Path::new(folder).join(format!("lib{name}.a"))));
+    flags
+        .iter()
+        .flat_map(|flag| flag.split(','))
+        .map(PathBuf::from)
+        .chain(searched)
+        .filter(|path| path.is_file())
+        .collect()
 }

@@ -39,7 +39,11 @@ pub fn find(
         let is_named = |file: &PathBuf| line.parts.iter().any(|part| part.library.path == *file);
         let intruder = loaded.and_then(|file| fs::canonicalize(file).ok()).filter(|file| !is_named(file));
         if let Some(intruder) = intruder.filter(|_| part.library.form == Form::Shared) {
-            bail!("the loader takes {symbol} from {}, not {}; is it preloaded?", intruder.display(), part.named.display());
+            bail!(
+                "the loader takes {symbol} from {}, not {}; is it preloaded?",
+                intruder.display(),
+                part.named.display()
+            );
         }
         Ok(Some(Supplier { file: part.named.clone(), is_dependency: false }))
     };
@@ -76,7 +80,13 @@ fn ask_loader(
 }
 
 /// The APIs of which the libraries have a function that no other API shares.
-pub fn infer_apis(builder: &Builder, launcher: &Launcher, suite: &Suite, manifest: &Manifest, jobs: usize) -> Result<Vec<String>> {
+pub fn infer_apis(
+    builder: &Builder,
+    launcher: &Launcher,
+    suite: &Suite,
+    manifest: &Manifest,
+    jobs: usize,
+) -> Result<Vec<String>> {
     let line = LinkLine::new(builder, manifest, jobs)?;
     let mut owners = Vec::new();
     for id in suite.api_ids() {

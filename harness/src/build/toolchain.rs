@@ -38,7 +38,8 @@ impl Toolchain {
         let mut words = vec![program.clone().into_os_string()];
         words.extend(chosen.into_iter().skip(1).chain(tool.get_args().map(OsString::from)));
 
-        let ldflags = shlex::split(&std::env::var("LDFLAGS").unwrap_or_default()).context("LDFLAGS has an open quote")?;
+        let ldflags =
+            shlex::split(&std::env::var("LDFLAGS").unwrap_or_default()).context("LDFLAGS has an open quote")?;
         let mut toolchain =
             Toolchain { target: target.to_owned(), words, ldflags, version: String::new(), identity: String::new() };
         let banner = run_tool(toolchain.command().arg("--version")).context("the C compiler does not work")?;

@@ -82,7 +82,8 @@ pub fn execute(arguments: &Arguments) -> Result<Outcome> {
         requirements_without_fault.clear();
     }
 
-    let trials = in_parallel(&wrappers, session.setup.jobs(), |(api, wrapper)| try_one(&session, arguments, api, wrapper))?;
+    let trials =
+        in_parallel(&wrappers, session.setup.jobs(), |(api, wrapper)| try_one(&session, arguments, api, wrapper))?;
     let (variants, faults): (Vec<_>, Vec<_>) = trials.into_iter().partition(|trial| trial.breaks.is_empty());
     let survivors = faults.iter().filter(|fault| fault.caught_by.is_empty()).count();
     let blamed = variants.iter().filter(|variant| !variant.caught_by.is_empty()).count();
@@ -119,7 +120,8 @@ fn try_one(session: &Session, arguments: &Arguments, api: &Arc<Api>, wrapper: &W
     let candidate = Candidate::from_manifest(session, manifest, arguments.reference.is_none());
     candidate.check_declarations(std::slice::from_ref(&api.id))?;
     let is_variant = wrapper.breaks.is_empty();
-    let covering = api.cases.iter().filter(|case| is_variant || case.covers.iter().any(|id| wrapper.breaks.contains(id)));
+    let covering =
+        api.cases.iter().filter(|case| is_variant || case.covers.iter().any(|id| wrapper.breaks.contains(id)));
     let mut failed = Vec::new();
     let mut judged = 0;
     for case in covering.filter(|case| case.level != Level::Info).sorted_by_key(|case| case.cost_ms) {
@@ -136,7 +138,13 @@ fn try_one(session: &Session, arguments: &Arguments, api: &Arc<Api>, wrapper: &W
     }
     report::print(&describe(session, api, wrapper, &mut failed));
     let Wrapper { id, summary, breaks, .. } = wrapper.clone();
-    Ok(Trial { id, api: api.id.clone(), summary, breaks, caught_by: failed.into_iter().map(|result| result.id).collect() })
+    Ok(Trial {
+        id,
+        api: api.id.clone(),
+        summary,
+        breaks,
+        caught_by: failed.into_iter().map(|result| result.id).collect(),
+    })
 }
 
 fn describe(session: &Session, api: &Api, wrapper: &Wrapper, failed: &mut [CaseResult]) -> String {

@@ -62,19 +62,31 @@ pub fn execute(arguments: &Arguments) -> Result<Outcome> {
     results.seconds = started.elapsed().as_secs_f64();
     report::print(&terminal::summary(&results));
     arguments.outputs.write(&results)?;
-    ensure!(is_judged || results.has_findings(), "nothing was judged: every chosen case is info, skipped or inconclusive");
+    ensure!(
+        is_judged || results.has_findings(),
+        "nothing was judged: every chosen case is info, skipped or inconclusive"
+    );
     Ok(Outcome::of(results.has_findings()))
 }
 
 fn baseline_to_bless<'a>(candidate: &'a Candidate) -> Result<&'a Path> {
     let manifest = &candidate.manifest;
-    ensure!(!manifest.is_shipped, "the baseline of {} is built in; name a file to bless with --baseline", manifest.name);
+    ensure!(
+        !manifest.is_shipped,
+        "the baseline of {} is built in; name a file to bless with --baseline",
+        manifest.name
+    );
     manifest.baseline.as_deref().context("--bless needs a file; name one with --baseline")
 }
 
 fn bless(path: &Path, results: &[CaseResult]) -> Result<Baseline> {
     let judged = results.iter().filter(|result| result.verdict.is_judged());
-    let baseline = Baseline::bless(path, judged.map(|result| (result.id.clone(), judge::failure_to_pin(result))).collect())?;
-    report::print(&format!("blessed {}: {} known\n", path.display(), crate::text::count(baseline.entries.len(), "failure")));
+    let baseline =
+        Baseline::bless(path, judged.map(|result| (result.id.clone(), judge::failure_to_pin(result))).collect())?;
+    report::print(&format!(
+        "blessed {}: {} known\n",
+        path.display(),
+        crate::text::count(baseline.entries.len(), "failure")
+    ));
     Ok(baseline)
 }

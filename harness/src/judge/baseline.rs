@@ -20,7 +20,9 @@ pub fn apply_baseline(mut result: CaseResult, known: Option<&KnownFailure>) -> C
     let (verdict, note) = match failure_to_pin(&result) {
         Some(failure) if failure.is_same_failure(known) => (Verdict::KnownFailure, known.reason.clone()),
         Some(failure) => (result.verdict, format!("it expects {}, but this is {}", manner(known), manner(&failure))),
-        None => (Verdict::UnexpectedPass, format!("it expects {}; remove the entry, or run with --bless", manner(known))),
+        None => {
+            (Verdict::UnexpectedPass, format!("it expects {}; remove the entry, or run with --bless", manner(known)))
+        }
     };
     result.verdict = verdict;
     result.baseline = Some(note);

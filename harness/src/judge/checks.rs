@@ -60,7 +60,12 @@ pub fn apply(check: &Check, scope: &Scope, sites: &HashMap<String, String>) -> O
 }
 
 fn breach_at(path: &str, observed: &Value, allowed: String) -> Breach {
-    Breach { path: path.to_owned(), observed: format!("{path} = {}", observed.describe(path)), allowed, ..Breach::default() }
+    Breach {
+        path: path.to_owned(),
+        observed: format!("{path} = {}", observed.describe(path)),
+        allowed,
+        ..Breach::default()
+    }
 }
 
 /// The first place where `observed` is not as expected. Tables compare only the expected fields.
@@ -79,7 +84,8 @@ fn mismatch(path: &str, observed: &Value, expected: &Value) -> Option<Breach> {
         }),
         (Value::List(items), Value::List(wanted)) => {
             let pairs = items.iter().zip(wanted).enumerate().filter(|(_, (item, wanted))| item != wanted);
-            let breaches = pairs.filter_map(|(index, (item, wanted))| mismatch(&format!("{path}[{index}]"), item, wanted));
+            let breaches =
+                pairs.filter_map(|(index, (item, wanted))| mismatch(&format!("{path}[{index}]"), item, wanted));
             breaches.take(100).min_by_key(|breach| breach.lacks_value)
         }
         _ if observed == expected || order(observed, expected) == Some(Ordering::Equal) => None,

@@ -71,15 +71,20 @@ pub fn judge(case: &Case, expectation: &Expectation, execution: &Execution) -> C
     } else {
         observations.values.iter().collect()
     };
-    result.observations = shown.into_iter().map(|(name, v)| (name.clone(), v.abridged(KEPT_ITEMS, KEPT_CHARS))).collect();
+    result.observations =
+        shown.into_iter().map(|(name, v)| (name.clone(), v.abridged(KEPT_ITEMS, KEPT_CHARS))).collect();
     result.seconds = process.duration.as_secs_f64();
     result
 }
 
 fn checked(case: &Case, expectation: &Expectation, execution: &Execution, scope: &Scope, status: i32) -> CaseResult {
     let observations = &execution.observations;
-    let mut failures =
-        expectation.checks.list.iter().filter_map(|check| checks::apply(check, scope, &observations.sites)).collect_vec();
+    let mut failures = expectation
+        .checks
+        .list
+        .iter()
+        .filter_map(|check| checks::apply(check, scope, &observations.sites))
+        .collect_vec();
     if let Some(function) = observations.avoided.first()
         && !failures.is_empty()
         && failures.iter().all(|failure| failure.lacks_value)

@@ -56,7 +56,8 @@ impl<'s> Candidate<'s> {
         let has_code = !manifest.libraries.is_empty() || !manifest.sources.is_empty();
         ensure!(is_reference || has_code, "{} names no `libraries` and no `sources`", manifest.name);
         for setting in &subject.settings {
-            let (key, value) = setting.split_once('=').with_context(|| format!("--set {setting}: expected KEY=VALUE"))?;
+            let (key, value) =
+                setting.split_once('=').with_context(|| format!("--set {setting}: expected KEY=VALUE"))?;
             match value {
                 "supported" => manifest.supports.push(key.to_owned()),
                 _ => drop(manifest.properties.insert(key.to_owned(), setting_value(value))),

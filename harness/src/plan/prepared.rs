@@ -78,7 +78,8 @@ impl Prepared {
         }
 
         let platform = &candidate.session.platform;
-        let table = case.subject.iter().filter_map(|name| Some((name, platform.support(&self.api.id, name)?))).collect_vec();
+        let table =
+            case.subject.iter().filter_map(|name| Some((name, platform.support(&self.api.id, name)?))).collect_vec();
         let resolution = table.iter().filter_map(|(_, support)| support.resolution_ns).max().unwrap_or(0);
         settings.entry("resolution_ns".to_owned()).or_insert(Value::Int(resolution.into()));
         let mut refusals = table.iter().filter(|(name, _)| !self.manifest.supports.contains(name));
@@ -101,7 +102,12 @@ impl Prepared {
         };
         let is_graded = case.level <= candidate.level;
         let is_judged = is_graded || case.level == Level::Info && candidate.strict;
-        Ok(Step::Run(Expectation { checks, on_success: if is_graded { on_success } else { Verdict::Info }, is_judged, settings }))
+        Ok(Step::Run(Expectation {
+            checks,
+            on_success: if is_graded { on_success } else { Verdict::Info },
+            is_judged,
+            settings,
+        }))
     }
 
     pub fn report(&self) -> ApiReport {

@@ -21,7 +21,8 @@ impl Plan {
         let Selection { filters, exact, shard, .. } = selection;
         // Loading only the API of an exact id keeps a process for each test cheap.
         let may_match = |id: &&String| !*exact || filters.is_empty() || filters.iter().any(|f| api_of(f) == *id);
-        let apis: Vec<Arc<Api>> = ids.iter().filter(may_match).map(|id| candidate.session.suite.api(id)).try_collect()?;
+        let apis: Vec<Arc<Api>> =
+            ids.iter().filter(may_match).map(|id| candidate.session.suite.api(id)).try_collect()?;
         let matches = |filter: &String, case: &Case| if *exact { case.id == *filter } else { case.id.contains(filter) };
         let all = || apis.iter().flat_map(|api| &api.cases);
         if let Some(filter) = filters.iter().find(|filter| !all().any(|case| matches(filter, case))) {

@@ -13,7 +13,11 @@ pub fn context(results: &Results) -> String {
     printable(&format!("{} on {}{simulated}", results.implementation, results.target))
 }
 
-pub fn describe<'a>(case: &CaseResult, context: &str, requirements: impl IntoIterator<Item = &'a Requirement>) -> String {
+pub fn describe<'a>(
+    case: &CaseResult,
+    context: &str,
+    requirements: impl IntoIterator<Item = &'a Requirement>,
+) -> String {
     let mut text = format!("{} {}  ({context})\n", case.verdict.to_string().to_uppercase(), case.id);
     let mut line = |label: &str, content: &str, position: Option<&String>| {
         let content = printable(content);

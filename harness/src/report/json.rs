@@ -20,7 +20,10 @@ pub fn read(path: &Path) -> Result<Results> {
     let parse = || {
         let bytes = fs::read(path)?;
         let Versioned { format } = serde_json::from_slice(&bytes)?;
-        ensure!(format <= FORMAT, "format {format} is newer than this tickproof, which reads format {FORMAT}; upgrade tickproof");
+        ensure!(
+            format <= FORMAT,
+            "format {format} is newer than this tickproof, which reads format {FORMAT}; upgrade tickproof"
+        );
         ensure!(format == FORMAT, "there is no format {format}");
         Ok(serde_json::from_slice(&bytes)?)
     };

@@ -9,7 +9,8 @@ use crate::text::{count, printable};
 
 /// What is under test: the platform, where functions come from, and the properties.
 pub fn opening(results: &Results, cases: usize) -> String {
-    let mut text = format!("{} against {}, platform {}\n", count(cases, "case"), failure::context(results), results.platform);
+    let mut text =
+        format!("{} against {}, platform {}\n", count(cases, "case"), failure::context(results), results.platform);
     for api in &results.apis {
         for note in api_notes(api) {
             text += &format!("  {}: {}\n", api.id, printable(&note));
@@ -35,7 +36,8 @@ fn api_notes(api: &ApiReport) -> Vec<String> {
 pub fn case(results: &Results, case: &CaseResult, verbose: bool) -> String {
     let varied = case.repeats.iter().flat_map(|repeats| &repeats.varied).collect_vec();
     if case.verdict.fails_the_run() {
-        let requirements = results.apis.iter().filter(|api| api.id == api_of(&case.id)).flat_map(|api| &api.requirements);
+        let requirements =
+            results.apis.iter().filter(|api| api.id == api_of(&case.id)).flat_map(|api| &api.requirements);
         failure::describe(case, &failure::context(results), requirements) + "\n"
     } else if !varied.is_empty() {
         format!("VARIED {}\n{}\n", case.id, varied.iter().map(|kind| format!("  {}\n", printable(kind))).join(""))
@@ -52,8 +54,14 @@ pub fn case(results: &Results, case: &CaseResult, verbose: bool) -> String {
 pub fn summary(results: &Results) -> String {
     let mut text = String::new();
     let unjudged = results.cases.iter().filter(|case| matches!(case.verdict, Verdict::Skipped | Verdict::Inconclusive));
-    for ((verdict, reason), cases) in unjudged.into_group_map_by(|c| (c.verdict, c.headline())).into_iter().sorted_by_key(|(key, _)| key.clone()) {
-        let which = if cases.len() == 1 { cases[0].id.clone() } else { format!("{} and {} more", cases[0].id, cases.len() - 1) };
+    for ((verdict, reason), cases) in
+        unjudged.into_group_map_by(|c| (c.verdict, c.headline())).into_iter().sorted_by_key(|(key, _)| key.clone())
+    {
+        let which = if cases.len() == 1 {
+            cases[0].id.clone()
+        } else {
+            format!("{} and {} more", cases[0].id, cases.len() - 1)
+        };
         text += &format!("{verdict}: {} ({which})\n", printable(&reason));
     }
     text.extend(results.baseline_errors.iter().map(|error| format!("stale baseline: {}\n", printable(error))));
@@ -62,15 +70,23 @@ pub fn summary(results: &Results) -> String {
     }
     let width = results.apis.iter().map(|api| api.id.len()).max().unwrap_or(0);
     for api in &results.apis {
-        text += &format!("{:<width$}  {}\n", api.id, tally(results.cases.iter().filter(|case| api_of(&case.id) == api.id)));
+        text +=
+            &format!("{:<width$}  {}\n", api.id, tally(results.cases.iter().filter(|case| api_of(&case.id) == api.id)));
     }
     let outcome = match results.has_findings() {
         true => "does not conform",
         false if !results.cases.iter().any(|case| case.verdict.is_judged()) => "was not judged",
-        false if results.cases.iter().any(|case| case.verdict == Verdict::KnownFailure) => "conforms, known failures aside",
+        false if results.cases.iter().any(|case| case.verdict == Verdict::KnownFailure) => {
+            "conforms, known failures aside"
+        }
         false => "conforms",
     };
-    text + &format!("\n{} {outcome}: {} in {:.1} s\n", failure::context(results), tally(&results.cases), results.seconds)
+    text + &format!(
+        "\n{} {outcome}: {} in {:.1} s\n",
+        failure::context(results),
+        tally(&results.cases),
+        results.seconds
+    )
 }
 
 fn tally<'a>(cases: impl IntoIterator<Item = &'a CaseResult>) -> String {

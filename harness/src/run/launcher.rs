@@ -23,7 +23,10 @@ const DEFAULT_ENVIRONMENT: [(&str, &str); 5] = [
     ("GLIBC_TUNABLES", "glibc.malloc.tcache_count=0"),
     ("MallocScribble", "1"),
     ("UBSAN_OPTIONS", "halt_on_error=1"),
-    ("VALGRIND_OPTS", "-q --error-exitcode=97 --leak-check=full --show-leak-kinds=definite --errors-for-leak-kinds=definite"),
+    (
+        "VALGRIND_OPTS",
+        "-q --error-exitcode=97 --leak-check=full --show-leak-kinds=definite --errors-for-leak-kinds=definite",
+    ),
 ];
 
 /// One run of a fixture.
@@ -97,7 +100,13 @@ impl Launcher {
         Ok(result)
     }
 
-    pub fn run_in(&self, folder: &Path, invocation: &Invocation, channel: &Path, timeout: Duration) -> Result<Finished> {
+    pub fn run_in(
+        &self,
+        folder: &Path,
+        invocation: &Invocation,
+        channel: &Path,
+        timeout: Duration,
+    ) -> Result<Finished> {
         let mut words = self.runner.iter().map(OsString::as_os_str).chain([invocation.program.as_os_str()]);
         let mut command = Command::new(words.next().context("a fixture has a program")?);
         // The fixture changes folder by itself, so the user's relative paths hold for the runner and the loader.
@@ -108,7 +117,9 @@ impl Launcher {
             command.arg(pair("input", &path));
         }
         command.envs(Launcher::default_environment().filter(|(name, _)| std::env::var_os(name).is_none()));
-        command.env_remove(crate::plan::SIMULATE_VARIABLE).envs(invocation.env.iter().map(|(name, value)| (name, value)));
+        command
+            .env_remove(crate::plan::SIMULATE_VARIABLE)
+            .envs(invocation.env.iter().map(|(name, value)| (name, value)));
         let program = command.get_program().display().to_string();
         let finished = process::run(&mut command, timeout).with_context(|| format!("cannot start {program}"))?;
         if let Some(line) = finished.stderr.lines().find(|line| line.contains(" the observation file: ")) {

@@ -205,7 +205,8 @@ impl ProbeSpec {
         let files = fixtures.files;
         let observed = fixtures.scan(document, &self.fixture)?.observations.iter().map(String::as_str);
         let known = observed.chain(keys(&self.params)).chain(["stdout", "stderr"]).collect_vec();
-        let input = self.input.map(|input| input.get_ref().resolve(files, folder).map_err(|e| document.error(&input, e)));
+        let input =
+            self.input.map(|input| input.get_ref().resolve(files, folder).map_err(|e| document.error(&input, e)));
         Ok(Probe {
             value: parse_known(document, &self.value, "observation", &known)?,
             input: input.transpose()?,
@@ -225,7 +226,8 @@ struct Fixtures<'a> {
 impl Fixtures<'_> {
     fn scan(&mut self, document: &Document, name: &Spanned<String>) -> Result<&Fixture> {
         if !self.scanned.contains_key(name.get_ref()) {
-            let fixture = Fixture::scan(self.files, name.get_ref(), self.sources).map_err(|e| document.error(name, e))?;
+            let fixture =
+                Fixture::scan(self.files, name.get_ref(), self.sources).map_err(|e| document.error(name, e))?;
             self.scanned.insert(name.get_ref().clone(), fixture);
         }
         Ok(&self.scanned[name.get_ref()])

@@ -70,13 +70,17 @@ impl Case {
             _ => return Err(origin.error(format!("the case `{name}` covers requirements of different levels"))),
         };
 
-        let mut params: Record = spec.params.iter().map(|(name, value)| (name.clone(), value.get_ref().clone())).collect();
+        let mut params: Record =
+            spec.params.iter().map(|(name, value)| (name.clone(), value.get_ref().clone())).collect();
         params.extend(chosen);
         let settings = [keys(&params), keys(&api.properties)].concat();
         let needs = [api.needs.clone(), names(&spec.needs, "condition", &keys(&api.conditions))?].concat();
         for condition in &needs {
-            if let Some(name) = api.conditions[condition].holds.names.iter().find(|name| !settings.contains(&name.as_str())) {
-                return Err(origin.error(format!("the condition `{condition}` reads an {}", unknown("property", name, &settings))));
+            if let Some(name) =
+                api.conditions[condition].holds.names.iter().find(|name| !settings.contains(&name.as_str()))
+            {
+                return Err(origin
+                    .error(format!("the condition `{condition}` reads an {}", unknown("property", name, &settings))));
             }
         }
         let observed = fixture.observations.iter().map(String::as_str);
@@ -98,7 +102,10 @@ impl Case {
             pass_properties: names(&spec.pass_properties, "property", &keys(&api.properties))?,
             subject: names(&spec.subject, "function", &keys(&api.functions))?,
             show: names(&spec.show, "observation", &showable)?,
-            supported_if: spec.supported_if.map(|that| parse_known(document, &that, "property", &settings)).transpose()?,
+            supported_if: spec
+                .supported_if
+                .map(|that| parse_known(document, &that, "property", &settings))
+                .transpose()?,
             input: input.transpose()?,
             env: spec.env,
             hint: spec.hint,
@@ -113,7 +120,8 @@ impl Case {
             checks,
             unsupported,
         };
-        let is_read = |name: &str| fixture.literals.contains(name) || source.file.is_default_param(name) || case.reads(name);
+        let is_read =
+            |name: &str| fixture.literals.contains(name) || source.file.is_default_param(name) || case.reads(name);
         match spec.params.iter().find(|(name, _)| !is_read(name)) {
             Some((name, value)) => Err(document.error(value, format!("nothing reads the parameter `{name}`"))),
             None => Ok(case),

@@ -79,7 +79,12 @@ impl CaseFile {
     }
 }
 
-fn expand_into(cases: &mut Vec<Expanded>, document: &Document, parent: &CaseSpec, own: &Spanned<CaseSpec>) -> Result<()> {
+fn expand_into(
+    cases: &mut Vec<Expanded>,
+    document: &Document,
+    parent: &CaseSpec,
+    own: &Spanned<CaseSpec>,
+) -> Result<()> {
     let origin = document.origin(own);
     let rows = &own.get_ref().row;
     let Some(own_name) = &own.get_ref().name else { return Err(origin.error("the case has no `name`")) };
@@ -142,6 +147,7 @@ pub fn combinations(each: &IndexMap<String, Vec<Value>>) -> Result<Vec<Record>> 
 
 /// Replaces each `{name}` by its chosen value.
 pub fn fill(template: &str, chosen: &Record) -> String {
-    let replace = |text: String, (name, value): (&String, &Value)| text.replace(&format!("{{{name}}}"), &value.to_argument());
+    let replace =
+        |text: String, (name, value): (&String, &Value)| text.replace(&format!("{{{name}}}"), &value.to_argument());
     chosen.iter().fold(template.to_owned(), replace)
 }

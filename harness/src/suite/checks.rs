@@ -155,7 +155,9 @@ impl BoundSpec {
 /// Parses an expression that may read only the `known` names.
 pub fn parse_known(document: &Document, source: &Spanned<String>, what: &str, known: &[&str]) -> Result<Expression> {
     Expression::parse(source.get_ref())
-        .and_then(|expression| demand_known(expression.names.iter().map(String::as_str), what, known).map(|()| expression))
+        .and_then(|expression| {
+            demand_known(expression.names.iter().map(String::as_str), what, known).map(|()| expression)
+        })
         .map_err(|error| document.error(source, error))
 }
 

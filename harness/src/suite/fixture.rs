@@ -78,7 +78,8 @@ fn next_token<'a>(rest: &mut &'a str) -> Option<Token<'a>> {
             *rest = &text[length + 2..];
             return Some(Token::Literal(&text[1..=length]));
         } else {
-            let length = if is_word(first) { text.find(|c| !is_word(c)).unwrap_or(text.len()) } else { first.len_utf8() };
+            let length =
+                if is_word(first) { text.find(|c| !is_word(c)).unwrap_or(text.len()) } else { first.len_utf8() };
             *rest = &text[length..];
             return Some(if is_word(first) { Token::Word(&text[..length]) } else { Token::Mark(first) });
         }

@@ -80,9 +80,13 @@ impl Manifest {
         let expand = |text: &str| {
             let home = || dirs::home_dir().map(|home| home.display().to_string());
             let expanded = shellexpand::full_with_context(text, home, lookup);
-            expanded.map(|text| text.into_owned()).map_err(|error| anyhow!("the variable {} is not set", error.var_name))
+            expanded
+                .map(|text| text.into_owned())
+                .map_err(|error| anyhow!("the variable {} is not set", error.var_name))
         };
-        for path in self.libraries.iter_mut().chain(&mut self.sources).chain(&mut self.include).chain(&mut self.baseline) {
+        for path in
+            self.libraries.iter_mut().chain(&mut self.sources).chain(&mut self.include).chain(&mut self.baseline)
+        {
             *path = folder.join(expand(path.to_str().context("TOML holds only text")?)?);
         }
         let flags = self.cflags.iter_mut().chain(&mut self.source_flags).chain(&mut self.ldflags);
