@@ -12,25 +12,30 @@ static sequence calls;
 static replay_options options;
 static replay_result result;
 
+/* Keeps the story of the last failure, which after shrinking is the shortest. */
 static bool fails(const void *steps, size_t count)
 {
     replay_result trial = result;
     replay(steps, count, &options, &trial);
-    if (trial.mismatch.size > 0 || result.mismatch.size == 0) {
+    if (trial.mismatch.size > 0) {
         result = trial;
     }
     return trial.mismatch.size > 0;
 }
 
-/* Constant reading exposes a get with side effects, but would hide work that waits for a get. */
-static bool fails_watched_or_not(void)
+/* Constant reading exposes a get with side effects, but hides work that waits for a get, so a
+ * sequence runs both ways. On the real clock it runs once, to spare the sleeps. */
+static bool first_run_fails(void)
+{
+    options.watches = !options.scripted;
+    replay(calls.steps, calls.count, &options, &result);
+    return result.mismatch.size > 0;
+}
+
+static bool watched_run_fails(void)
 {
     options.watches = true;
-    if (fails(calls.steps, calls.count)) {
-        return true;
-    }
-    options.watches = false;
-    return options.scripted && !options.misuses && fails(calls.steps, calls.count);
+    return options.scripted && fails(calls.steps, calls.count);
 }
 
 static void run_random(void)
@@ -44,10 +49,21 @@ static void run_random(void)
     };
     for (int64_t left = fx_param("sequences"); left > 0; left--) {
         generate_random(&calls, &seed, &shape);
-        if (fails_watched_or_not()) {
+        if (first_run_fails() || watched_run_fails()) {
             fx_shrink(calls.steps, calls.count, sizeof(step), fails);
             return;
         }
+    }
+}
+
+static void run_script(void)
+{
+    const int64_t stagger_ns = fx_param_or("stagger_ms", 0) * 1000000;
+    parse_script(&calls, fx_param_text("script"), (int)fx_param_or("timer", 0), stagger_ns);
+    const bool failed = first_run_fails();
+    FX_REAL("total", result.last_get_s);
+    if (!failed && !options.misuses) {
+        watched_run_fails();
     }
 }
 
@@ -112,13 +128,9 @@ int main(int argc, char **argv)
         run_random();
     } else if (fx_param_or("crowd", false)) {
         generate_crowd(&calls);
-        fails(calls.steps, calls.count);
+        first_run_fails();
     } else {
-        parse_script(&calls, fx_param_text("script"), (int)fx_param_or("timer", 0), fx_param_or("stagger_ms", 0) * 1000000);
-        fails_watched_or_not();
-        if (result.mismatch.size == 0) {
-            FX_REAL("total", result.last_get_s);
-        }
+        run_script();
     }
     FX_STRING("mismatch", result.mismatch.data);
     return fx_end();
