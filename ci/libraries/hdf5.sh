@@ -4,5 +4,6 @@ set -euo pipefail
 # shellcheck source=ci/common.sh
 source "$(dirname "$0")/../common.sh"
 
+apt_install jq # ci/checks/hdf5.sh reads results with it.
 conda_install "$TICKPROOF_PREFIX/hdf5-2.2" 'hdf5=2.2.0=nompi*'
 conda_install "$TICKPROOF_PREFIX/hdf5-2.2-mpich" 'hdf5=2.2.0=mpi_mpich*'

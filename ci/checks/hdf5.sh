@@ -1,0 +1,60 @@
+#!/usr/bin/env bash
+# Holds the timer suites against real HDF5 and MPICH. Needs ci/libraries/hdf5.sh.
+set -euo pipefail
+# shellcheck source=ci/common.sh
+source ci/common.sh
+
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+fail() {
+    cat "$work/log" >&2
+    echo "hdf5 check: $1" >&2
+    exit 1
+}
+
+# run_expecting STATUS ARGUMENT...: leaves the output in $work/log and the results in $work/results.json.
+run_expecting() {
+    local wanted=$1 status=0
+    shift
+    echo "tickproof run $*"
+    "$TICKPROOF" run "$@" --json "$work/results.json" >"$work/log" 2>&1 || status=$?
+    [ "$status" -eq "$wanted" ] || fail "exit status $status, not $wanted"
+}
+
+# results_show WHAT FILTER: FILTER is a jq test on the list of cases.
+results_show() {
+    jq --exit-status ".cases | $2" "$work/results.json" >/dev/null || fail "expected $1"
+}
+
+all_judged='all(.verdict != "skipped" and .verdict != "inconclusive")'
+used_real_mpi='any(.verdict == "pass" and .observations.real_mpi == true)'
+
+run_expecting 0 --impl hdf5-2.2-mpich
+results_show "every case to be judged" "$all_judged"
+results_show "a case on the real MPI clock" "$used_real_mpi"
+
+run_expecting 0 --impl hdf5-2.2
+results_show "every case to be judged" "$all_judged"
+results_show "the MPI clock to be refused" 'any(.verdict == "unsupported")'
+
+run_expecting 1 --impl hdf5-2.2 --no-baseline
+results_show "findings on the close time alone" 'all(.verdict != "fail" or .covers == ["IOT-2"])'
+results_show "a negative close time" \
+    'any(.id == "io-timer::derived::system_close_for_writing" and .observations.total == -1)'
+
+run_expecting 0 --impl examples/pio-timer-source/pio-timer-source.toml
+results_show "every case to be judged" "$all_judged"
+
+"$TICKPROOF" export "$work/reference" >/dev/null
+for api in pio-timer io-timer; do
+    UCX_TLS=self,sm FI_PROVIDER=tcp FI_TCP_IFACE=lo run_expecting 0 --api "$api" real_clock::mpi \
+        --lib "$work/reference/lib/libtickproof_${api//-/_}.so" --lib "$TICKPROOF_PREFIX/hdf5-2.2-mpich/lib/libmpi.so.12"
+    results_show "the reference to pass on the real MPI clock" "$used_real_mpi"
+done
+
+serial="$TICKPROOF_PREFIX/hdf5-2.2/lib"
+"${CC:-cc}" -std=gnu11 -Wall -Wextra -Werror -shared -fPIC -Iinclude/io-timer implementations/hdf5/pio14.c \
+    -L"$serial" -lhdf5_tools -Wl,-rpath,"$serial" -o "$work/libpio14.so"
+run_expecting 2 --api pio-timer --lib "$work/libpio14.so"
+grep -q "14-timer pio_timer" "$work/log" || fail "the 14-timer generation was not named"
