@@ -25,6 +25,10 @@ static ENVIRONMENT: LazyLock<Environment<'static>> = LazyLock::new(|| {
     environment
 });
 
+/// MiniJinja does not list the variables of what is sliced, so they are looked for without the slices.
+static SLICE: LazyLock<regex_lite::Regex> =
+    LazyLock::new(|| regex_lite::Regex::new(r#"\[[^\[\]'"]*:[^\[\]'"]*\]"#).expect("the pattern is valid"));
+
 #[derive(Clone, Debug)]
 pub struct Expression {
     source: String,
@@ -35,7 +39,9 @@ pub struct Expression {
 impl Expression {
     pub fn parse(source: &str) -> Result<Expression> {
         let compiled = ENVIRONMENT.compile_expression(source).map_err(|error| explain(source, &error))?;
-        let variables = compiled.undeclared_variables(false).into_iter();
+        let unsliced = SLICE.replace_all(source, "");
+        let unsliced = ENVIRONMENT.compile_expression(&unsliced).map(|that| that.undeclared_variables(false));
+        let variables = compiled.undeclared_variables(false).into_iter().chain(unsliced.into_iter().flatten()).unique();
         let names = variables.filter(|name| ENVIRONMENT.globals().all(|(function, _)| function != name));
         Ok(Expression {
             source: source.to_owned(),
@@ -102,4 +108,13 @@ fn from_jinja(value: &Jinja) -> Result<Value> {
         }
         _ => bail!("it reads a field or an element that was not observed"),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_sliced_variable_is_among_the_names() {
+        let expression = super::Expression::parse("matches(lines[first:] | join, '[^:]+') and text[:2] == 'a'");
+        assert_eq!(expression.unwrap().names, ["lines", "first", "text"]);
+    }
 }
