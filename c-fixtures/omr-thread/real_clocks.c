@@ -1,9 +1,9 @@
 /* Reads one time function between two readings of the system's clocks, around real work. */
 #include <thread_api.h> /* First, to prove that it stands alone. */
 
+#include <unistd.h>
 #if !defined(_WIN32)
 #include <sys/wait.h>
-#include <unistd.h>
 #endif
 
 #include "readers.h"
@@ -253,12 +253,11 @@ static void read_once(void)
 /* A new descriptor takes the lowest free number. */
 static int next_descriptor(void)
 {
-    FILE *file = fopen("descriptor", "w");
-    if (file == NULL) {
+    const int number = dup(STDERR_FILENO);
+    if (number < 0) {
         return INT16_MAX;
     }
-    const int number = fileno(file);
-    fclose(file);
+    close(number);
     return number;
 }
 
