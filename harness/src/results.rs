@@ -2,14 +2,18 @@
 
 use std::fmt;
 
+use indexmap::IndexMap;
+use itertools::Itertools;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::suite::{Level, Requirement};
+use crate::suite::{Level, Requirement, api_of};
+use crate::text::printable;
 use crate::value::{Record, Value};
 
 pub const FORMAT: u32 = 1;
 
-#[derive(Clone, Copy, Debug, Default, Deserialize, Eq, Hash, Ord, PartialEq, PartialOrd, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, Eq, Hash, JsonSchema, Ord, PartialEq, PartialOrd, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
     Pass,
@@ -36,6 +40,11 @@ impl Verdict {
         self.is_defect() || self == Verdict::UnexpectedPass
     }
 
+    /// The case was meant to be judged, and was not.
+    pub fn is_gap(self) -> bool {
+        matches!(self, Verdict::Skipped | Verdict::Inconclusive)
+    }
+
     pub fn is_judged(self) -> bool {
         !matches!(self, Verdict::Info | Verdict::Skipped | Verdict::Inconclusive)
     }
@@ -47,8 +56,10 @@ impl fmt::Display for Verdict {
     }
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+/// What `tickproof run --json` writes.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema, Serialize)]
 pub struct Results {
+    #[schemars(extend("const" = FORMAT))]
     pub format: u32,
     pub implementation: String,
     pub platform: String,
@@ -74,7 +85,7 @@ pub struct Results {
     pub seconds: f64,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema, Serialize)]
 #[serde(default)]
 pub struct Toolchain {
     pub tickproof: String,
@@ -83,7 +94,7 @@ pub struct Toolchain {
     pub runner: Option<String>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema, Serialize)]
 #[serde(default)]
 pub struct ApiReport {
     pub id: String,
@@ -93,7 +104,7 @@ pub struct ApiReport {
     pub requirements: Vec<Requirement>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema, Serialize)]
 #[serde(default)]
 pub struct FunctionReport {
     pub name: String,
@@ -103,16 +114,17 @@ pub struct FunctionReport {
     pub from_dependency: bool,
 }
 
-#[derive(Clone, Debug, Deserialize, Serialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema, Serialize)]
 pub struct PropertyReport {
     pub name: String,
     pub summary: String,
+    #[schemars(with = "serde_json::Value")]
     pub value: Value,
     /// `declared`, `platform`, `probed`, or `default` with the reason if a probe gave no answer.
     pub origin: String,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema, Serialize)]
 pub struct CaseResult {
     pub id: String,
     pub verdict: Verdict,
@@ -138,6 +150,7 @@ pub struct CaseResult {
     pub hint: Option<String>,
     /// Long lists and texts are abridged. For an `info` case, those that it shows.
     #[serde(default)]
+    #[schemars(with = "serde_json::Map<String, serde_json::Value>")]
     pub observations: Record,
     /// The observations differ between runs, so comparing them means nothing.
     #[serde(default)]
@@ -153,7 +166,7 @@ pub struct CaseResult {
     pub rerun: String,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema, PartialEq, Serialize)]
 #[serde(default)]
 pub struct FailedCheck {
     pub check: String,
@@ -167,7 +180,7 @@ pub struct FailedCheck {
     pub derivation: Vec<String>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema, Serialize)]
 #[serde(default)]
 pub struct Repeats {
     pub runs: usize,
@@ -181,9 +194,25 @@ impl Results {
     pub fn has_findings(&self) -> bool {
         !self.baseline_errors.is_empty() || self.cases.iter().any(|case| case.verdict.fails_the_run())
     }
+
+    pub fn requirements_of(&self, api: &str) -> &[Requirement] {
+        self.apis.iter().find(|report| report.id == api).map_or(&[], |report| &report.requirements)
+    }
+
+    pub fn cases_by_api(&self) -> IndexMap<&str, Vec<&CaseResult>> {
+        let mut groups = IndexMap::<_, Vec<_>>::new();
+        self.cases.iter().for_each(|case| groups.entry(api_of(&case.id)).or_default().push(case));
+        groups
+    }
 }
 
 impl CaseResult {
+    /// What an `info` case recorded, in one printable line.
+    pub fn recorded(&self) -> String {
+        let values = self.observations.iter().map(|(name, value)| format!("{name} = {}", value.describe(name)));
+        printable(&self.reason.iter().cloned().chain(values).join(", "))
+    }
+
     /// What went wrong, in one line.
     pub fn headline(&self) -> String {
         match (self.failures.first(), &self.reason, &self.baseline) {

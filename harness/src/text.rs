@@ -17,9 +17,32 @@ pub fn unknown<S: AsRef<str>>(what: &str, name: &str, known: impl IntoIterator<I
     anyhow!("unknown {what} `{name}`{advice}")
 }
 
-/// Escapes control characters, line ends included.
+/// One line that cannot steer whatever shows it.
 pub fn printable(text: &str) -> String {
-    text.chars().map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() }).collect()
+    let mut line = String::with_capacity(text.len());
+    for c in text.chars() {
+        // These break or reorder a line, or have no place in XML.
+        let steers = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}');
+        if c.is_control() || steers { line.extend(c.escape_default()) } else { line.push(c) }
+    }
+    // GitHub Actions and Azure Pipelines obey these anywhere in a log.
+    line.replace("##[", "##\\[").replace("##vso[", "##vso\\[")
+}
+
+/// Text that Markdown shows as it is, in a paragraph or a table cell.
+pub fn markdown(text: &str) -> String {
+    let line = printable(text).chars().collect_vec();
+    let is_word = |index: usize| line.get(index).is_some_and(|c| c.is_alphanumeric());
+    let escaped = line.iter().enumerate().map(|(index, c)| match c {
+        '<' => "&lt;".to_owned(),
+        '>' => "&gt;".to_owned(),
+        '&' => "&amp;".to_owned(),
+        // Inside a word it is no emphasis, and C names are full of them.
+        '_' if index > 0 && is_word(index - 1) && is_word(index + 1) => c.to_string(),
+        '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '#' | '$' => format!("\\{c}"),
+        _ => c.to_string(),
+    });
+    escaped.collect()
 }
 
 /// A command line that a POSIX shell reads back as exactly these words.

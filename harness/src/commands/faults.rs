@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Outcome;
@@ -41,15 +42,18 @@ pub struct Arguments {
     setup: Setup,
 }
 
-#[derive(Serialize)]
-struct Report {
+/// What `tickproof faults --json` writes.
+#[derive(JsonSchema, Serialize)]
+#[schemars(rename = "Faults")]
+pub struct Report {
+    #[schemars(extend("const" = results::FORMAT))]
     format: u32,
     faults: Vec<Trial>,
     variants: Vec<Trial>,
     requirements_without_fault: Vec<String>,
 }
 
-#[derive(Serialize)]
+#[derive(JsonSchema, Serialize)]
 struct Trial {
     id: String,
     api: String,

@@ -1,9 +1,12 @@
 //! The command line: a module for each command.
 
+mod completions;
 mod export;
 mod faults;
 mod list;
+mod requirements;
 mod run;
+mod schema;
 
 use std::process::ExitCode;
 
@@ -32,6 +35,12 @@ enum Command {
     Export(export::Arguments),
     /// Show that the suite catches the shipped faulty libraries and passes the conforming variants
     Faults(faults::Arguments),
+    /// Print every requirement with its source and its cases, as Markdown
+    Requirements(requirements::Arguments),
+    /// Print the JSON Schema of what --json writes
+    Schema(schema::Arguments),
+    /// Print a completion script for a shell
+    Completions(completions::Arguments),
 }
 
 /// How a command that did its work ends.
@@ -54,6 +63,9 @@ pub fn main() -> ExitCode {
         Command::List(arguments) => list::execute(&arguments),
         Command::Export(arguments) => export::execute(&arguments),
         Command::Faults(arguments) => faults::execute(&arguments),
+        Command::Requirements(arguments) => requirements::execute(&arguments),
+        Command::Schema(arguments) => schema::execute(&arguments),
+        Command::Completions(arguments) => completions::execute(&arguments),
     };
     finish(outcome.map(|outcome| if outcome == Outcome::Clean { ExitCode::SUCCESS } else { ExitCode::FAILURE }))
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::json;
+use super::{json, junit};
 use crate::output_file;
 use crate::results::Results;
 
@@ -14,15 +14,19 @@ pub struct Outputs {
     /// Write the results as JSON
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
+    /// Write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
 }
 
 impl Outputs {
     /// Call it before the work, so that a long run is not lost to a wrong path.
     pub fn check_writable(&self) -> Result<()> {
-        self.json.iter().try_for_each(|path| output_file::check_writable(path))
+        self.json.iter().chain(&self.junit).try_for_each(|path| output_file::check_writable(path))
     }
 
     pub fn write(&self, results: &Results) -> Result<()> {
-        self.json.iter().try_for_each(|path| json::write(path, results))
+        self.json.iter().try_for_each(|path| json::write(path, results))?;
+        self.junit.iter().try_for_each(|path| output_file::write(path, junit::render(results)?.as_bytes()))
     }
 }

@@ -1,11 +1,17 @@
 //! The report for a terminal or a CI log.
 
+use std::env;
+
+use console::Style;
 use itertools::Itertools;
 
-use super::failure;
+use super::{annotations, failure, summary};
 use crate::results::{ApiReport, CaseResult, Results, Verdict};
 use crate::suite::api_of;
 use crate::text::{count, printable};
+
+/// These have a column in the summary even when no case got them.
+const ALWAYS_COUNTED: [Verdict; 4] = [Verdict::Pass, Verdict::Skipped, Verdict::Inconclusive, Verdict::Fail];
 
 /// What is under test: the platform, where functions come from, and the properties.
 pub fn opening(results: &Results, cases: usize) -> String {
@@ -19,7 +25,7 @@ pub fn opening(results: &Results, cases: usize) -> String {
     text + "\n"
 }
 
-fn api_notes(api: &ApiReport) -> Vec<String> {
+pub(super) fn api_notes(api: &ApiReport) -> Vec<String> {
     let indirect = api.functions.iter().filter(|function| function.from_dependency).filter_map(|f| f.file.as_ref());
     let mut notes = indirect
         .sorted()
@@ -35,61 +41,83 @@ fn api_notes(api: &ApiReport) -> Vec<String> {
 /// Nothing for a case that went as it should, unless `verbose`.
 pub fn case(results: &Results, case: &CaseResult, verbose: bool) -> String {
     let varied = case.repeats.iter().flat_map(|repeats| &repeats.varied).collect_vec();
+    let (id, style) = (printable(&case.id), style_of(case.verdict));
     if case.verdict.fails_the_run() {
-        let requirements =
-            results.apis.iter().filter(|api| api.id == api_of(&case.id)).flat_map(|api| &api.requirements);
-        failure::describe(case, &failure::context(results), requirements) + "\n"
+        let account = failure::describe(case, &failure::context(results), results.requirements_of(api_of(&case.id)));
+        let (verdict, rest) = account.split_at(case.verdict.to_string().len());
+        format!("{}{rest}\n", style.apply_to(verdict))
     } else if !varied.is_empty() {
-        format!("VARIED {}\n{}\n", case.id, varied.iter().map(|kind| format!("  {}\n", printable(kind))).join(""))
+        format!("VARIED {id}\n{}\n", varied.iter().map(|kind| format!("  {}\n", printable(kind))).join(""))
     } else if verbose {
-        let shown = case.observations.iter().filter(|_| case.verdict == Verdict::Info);
-        let shown = shown.map(|(name, value)| format!("{name} = {}", value.describe(name)));
-        let detail = case.baseline.iter().chain(&case.reason).cloned().chain(shown).join(", ");
-        format!("{:<13} {}  {}", case.verdict.to_string(), case.id, printable(&detail)).trim_end().to_owned() + "\n"
+        let detail = match case.verdict {
+            Verdict::Info => case.recorded(),
+            _ => printable(&case.baseline.iter().chain(&case.reason).join(", ")),
+        };
+        format!("{:<13} {id}  {detail}", style.apply_to(case.verdict.to_string())).trim_end().to_owned() + "\n"
     } else {
         String::new()
     }
 }
 
 pub fn summary(results: &Results) -> String {
-    let mut text = String::new();
-    let unjudged = results.cases.iter().filter(|case| matches!(case.verdict, Verdict::Skipped | Verdict::Inconclusive));
-    for ((verdict, reason), cases) in
-        unjudged.into_group_map_by(|c| (c.verdict, c.headline())).into_iter().sorted_by_key(|(key, _)| key.clone())
-    {
-        let which = if cases.len() == 1 {
-            cases[0].id.clone()
-        } else {
-            format!("{} and {} more", cases[0].id, cases.len() - 1)
-        };
-        text += &format!("{verdict}: {} ({which})\n", printable(&reason));
-    }
-    text.extend(results.baseline_errors.iter().map(|error| format!("stale baseline: {}\n", printable(error))));
-    if !text.is_empty() {
-        text.push('\n');
-    }
-    let width = results.apis.iter().map(|api| api.id.len()).max().unwrap_or(0);
-    for api in &results.apis {
-        text +=
-            &format!("{:<width$}  {}\n", api.id, tally(results.cases.iter().filter(|case| api_of(&case.id) == api.id)));
-    }
-    let outcome = match results.has_findings() {
-        true => "does not conform",
-        false if !results.cases.iter().any(|case| case.verdict.is_judged()) => "was not judged",
-        false if results.cases.iter().any(|case| case.verdict == Verdict::KnownFailure) => {
-            "conforms, known failures aside"
-        }
-        false => "conforms",
-    };
-    text + &format!(
-        "\n{} {outcome}: {} in {:.1} s\n",
+    let is_github = env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true");
+    let annotations = if is_github { annotations::render(results) } else { String::new() };
+    let style = style_of(if results.has_findings() { Verdict::Fail } else { Verdict::Pass });
+    let conclusion = format!(
+        "{} {}: {} in {:.1} s{}\n",
         failure::context(results),
-        tally(&results.cases),
-        results.seconds
-    )
+        style.apply_to(summary::outcome(results)),
+        summary::tally(&results.cases),
+        results.seconds,
+        results.shard.iter().map(|shard| format!(" (shard {shard} only)")).format(""),
+    );
+    [annotations, gaps(results), table(results), conclusion].iter().filter(|part| !part.is_empty()).join("\n")
 }
 
-fn tally<'a>(cases: impl IntoIterator<Item = &'a CaseResult>) -> String {
-    let verdicts = cases.into_iter().map(|case| case.verdict).sorted().dedup_with_count();
-    verdicts.map(|(number, verdict)| format!("{number} {verdict}")).join(", ")
+/// Why cases were not judged, and which requirements that left with no verdict.
+fn gaps(results: &Results) -> String {
+    let unjudged = results.cases.iter().filter(|case| case.verdict.is_gap());
+    let by_reason = unjudged.into_group_map_by(|case| (case.verdict, case.headline()));
+    let mut lines = Vec::new();
+    for ((verdict, reason), cases) in by_reason.into_iter().sorted_by_key(|(key, _)| key.clone()) {
+        let others = if cases.len() == 1 { String::new() } else { format!(" and {} more", cases.len() - 1) };
+        lines.push((verdict, verdict.to_string(), format!("{reason} ({}{others})", cases[0].id)));
+    }
+    for (api, cases) in results.cases_by_api() {
+        let untested = summary::untested_requirements(&cases);
+        if !untested.is_empty() {
+            lines.push((Verdict::Skipped, "left untested".into(), format!("{api} {}", untested.join(", "))));
+        }
+    }
+    lines.extend(results.baseline_errors.iter().map(|error| (Verdict::Fail, "stale baseline".into(), error.clone())));
+    let line =
+        |(kind, label, text): (_, _, String)| format!("{}: {}\n", style_of(kind).apply_to(label), printable(&text));
+    lines.into_iter().map(line).collect()
+}
+
+fn table(results: &Results) -> String {
+    let verdicts = results.cases.iter().map(|case| case.verdict).chain(ALWAYS_COUNTED).sorted().dedup().collect_vec();
+    let apis = results.cases_by_api();
+    let width = apis.keys().map(|api| api.len()).max().unwrap_or(0);
+    let mut text = format!("{:width$}  {}\n", "", verdicts.iter().format("  "));
+    for (api, cases) in apis {
+        let cells = verdicts.iter().map(|verdict| {
+            let number = cases.iter().filter(|case| case.verdict == *verdict).count();
+            let style = if number == 0 { Style::new().dim() } else { style_of(*verdict) };
+            format!("{:>1$}", style.apply_to(number), verdict.to_string().len())
+        });
+        text += &format!("{:width$}  {}\n", printable(api), cells.format("  "));
+    }
+    text
+}
+
+/// It has no effect unless stdout is a terminal and `NO_COLOR` is unset.
+pub(super) fn style_of(verdict: Verdict) -> Style {
+    match verdict {
+        Verdict::Pass | Verdict::Unsupported => Style::new().green(),
+        Verdict::Info => Style::new().cyan(),
+        Verdict::KnownFailure => Style::new().magenta(),
+        Verdict::Skipped | Verdict::Inconclusive => Style::new().yellow().bold(),
+        _ => Style::new().red().bold(),
+    }
 }

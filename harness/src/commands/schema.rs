@@ -1,0 +1,30 @@
+//! `tickproof schema`
+
+use anyhow::Result;
+use schemars::schema_for;
+
+use super::{Outcome, faults};
+use crate::report;
+use crate::results::Results;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    document: Document,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Document {
+    /// What `run --json` writes
+    Results,
+    /// What `faults --json` writes
+    Faults,
+}
+
+pub fn execute(arguments: &Arguments) -> Result<Outcome> {
+    let schema = match arguments.document {
+        Document::Results => schema_for!(Results),
+        Document::Faults => schema_for!(faults::Report),
+    };
+    report::print_document(&(serde_json::to_string_pretty(&schema)? + "\n"))?;
+    Ok(Outcome::Clean)
+}
