@@ -7,6 +7,7 @@
 mod build;
 mod cargo_test;
 mod commands;
+mod compare;
 mod embedded;
 mod judge;
 mod memo;

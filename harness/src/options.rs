@@ -26,6 +26,9 @@ pub struct Selection {
     /// Only this API [default: those that the library has]
     #[arg(long = "api", value_name = "ID")]
     pub apis: Vec<String>,
+    /// Only cases that read a real clock, race threads or otherwise vary between runs
+    #[arg(long)]
+    pub volatile: bool,
     /// Only part K of N, counted from 1
     #[arg(long, value_name = "K/N")]
     pub shard: Option<Shard>,

@@ -3,11 +3,13 @@
 use std::cmp::Reverse;
 use std::path::Path;
 use std::sync::PoisonError;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use anyhow::Result;
 use itertools::Itertools;
 
+use crate::compare::{compare_case, is_input_id};
 use crate::judge;
 use crate::plan::{Candidate, Plan, Step};
 use crate::results::{self, CaseResult, Results, Toolchain, Verdict};
@@ -22,13 +24,17 @@ pub struct Pipeline<'a> {
     pub candidate: &'a Candidate<'a>,
     pub baseline: Baseline,
     pub repeat: usize,
+    /// Cases are compared with this implementation instead of being judged.
+    pub against: Option<&'a Candidate<'a>>,
+    pub fail_fast: bool,
 }
 
 impl<'a> Pipeline<'a> {
     /// With `may_create`, a baseline that does not exist yet counts as empty.
     pub fn new(candidate: &'a Candidate<'a>, may_create: bool) -> Result<Pipeline<'a>> {
         let path: Option<&Path> = candidate.manifest.baseline.as_deref().filter(|path| !may_create || path.exists());
-        Ok(Pipeline { candidate, baseline: path.map(Baseline::load).transpose()?.unwrap_or_default(), repeat: 1 })
+        let baseline = path.map(Baseline::load).transpose()?.unwrap_or_default();
+        Ok(Pipeline { candidate, baseline, repeat: 1, against: None, fail_fast: false })
     }
 
     /// Builds everything first, so that a set-up error comes before any verdict. The results have no cases yet.
@@ -38,7 +44,9 @@ impl<'a> Pipeline<'a> {
         let jobs = session.setup.jobs();
         let prepared = in_parallel(&plan.api_ids().collect_vec(), jobs, |api| candidate.prepare(api))?;
         let fixtures = plan.cases().into_iter().map(|case| (api_of(&case.id), &case.fixture)).unique().collect_vec();
-        in_parallel(&fixtures, jobs, |(api, fixture)| candidate.prepare(api)?.program(fixture))?;
+        for side in [candidate].into_iter().chain(self.against) {
+            in_parallel(&fixtures, jobs, |(api, fixture)| side.prepare(api)?.program(fixture))?;
+        }
         let toolchain = &session.builder()?.toolchain;
         Ok(Results {
             toolchain: Toolchain {
@@ -63,6 +71,7 @@ impl<'a> Pipeline<'a> {
             target: session.target.clone(),
             simulated: candidate.simulated,
             level: candidate.level,
+            against: self.against.map(|other| other.manifest.name.clone()),
             ..Results::default()
         }
     }
@@ -71,7 +80,7 @@ impl<'a> Pipeline<'a> {
     pub fn baseline_errors(&self) -> Result<Vec<String>> {
         let mut errors = Vec::new();
         for (id, (_, origin)) in &self.baseline.entries {
-            if !self.candidate.session.suite.has_case(id)? {
+            if !is_input_id(id) && !self.candidate.session.suite.has_case(id)? {
                 errors.push(format!("{origin}: there is no case `{id}`; remove or correct the entry"));
             }
         }
@@ -81,9 +90,16 @@ impl<'a> Pipeline<'a> {
     /// Runs long cases first and exclusive ones last. The results are in the order given, before the baseline.
     pub fn run_all(&self, cases: &[&Case], on_result: impl Fn(&CaseResult) + Sync) -> Result<Vec<CaseResult>> {
         let order = cases.iter().enumerate().sorted_by_key(|(_, case)| (case.exclusive, Reverse(case.cost_ms)));
+        let has_stopped = AtomicBool::new(false);
         let mut results =
             in_parallel(&order.collect_vec(), self.candidate.session.setup.jobs(), |(position, case)| {
-                let result = self.run(case)?;
+                let result = match has_stopped.load(Ordering::Relaxed) {
+                    true => judge::unjudged(case, Verdict::Skipped, Some("--fail-fast stopped the run".to_owned())),
+                    false => self.run(case)?,
+                };
+                if self.fail_fast && self.with_baseline(result.clone()).verdict.fails_the_run() {
+                    has_stopped.store(true, Ordering::Relaxed);
+                }
                 on_result(&result);
                 Ok((*position, result))
             })?;
@@ -94,12 +110,18 @@ impl<'a> Pipeline<'a> {
     /// One case's result, before the baseline.
     pub fn run(&self, case: &Case) -> Result<CaseResult> {
         let started = Instant::now();
-        let mut runs: Vec<CaseResult> = (0..self.repeat).map(|_| run_once(self.candidate, case)).try_collect()?;
+        let run = || match self.against {
+            Some(other) => compare_case(self.candidate, other, case),
+            None => run_once(self.candidate, case),
+        };
+        let mut runs: Vec<CaseResult> = (0..self.repeat).map(|_| run()).try_collect()?;
         let is_new_failure =
             |run: &CaseResult| matches!(self.with_baseline(run.clone()).verdict, Verdict::Fail | Verdict::Crash);
-        if runs.iter().filter(|run| run.verdict.is_defect()).any(is_new_failure) {
+        // A comparison has already run both sides twice.
+        let counts_failures = !self.fail_fast && self.against.is_none();
+        if counts_failures && runs.iter().filter(|run| run.verdict.is_defect()).any(is_new_failure) {
             while runs.len() < RUNS_OF_A_FAILURE && started.elapsed() < self.candidate.session.launcher.timeout / 4 {
-                runs.push(run_once(self.candidate, case)?);
+                runs.push(run()?);
             }
         }
         let rerun = format!("{} --exact {}", self.candidate.rerun, shell_line([&case.id]));

@@ -70,6 +70,9 @@ pub struct Results {
     pub simulated: bool,
     #[serde(default)]
     pub level: Level,
+    /// The implementation that the cases were compared with, if that replaced judging them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub against: Option<String>,
     /// `K/N`, if this is one shard of a run.
     #[serde(default)]
     pub shard: Option<String>,

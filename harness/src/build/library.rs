@@ -35,6 +35,11 @@ pub struct Library {
     pub members: Vec<PathBuf>,
 }
 
+/// Whether the file holds compiled code, as a manifest does not.
+pub fn is_library(path: &Path) -> bool {
+    File::open(path).is_ok_and(|file| object::FileKind::parse(&ReadCache::new(file)).is_ok())
+}
+
 impl Library {
     pub fn read(named: &Path) -> Result<Library> {
         let path = fs::canonicalize(named)?;

@@ -10,6 +10,7 @@ mod toolchain;
 
 pub use builder::Builder;
 pub use cache::Cache;
+pub use library::is_library;
 pub use link::Linkage;
 pub use reference::{LibraryKind, library_stem, reference_exists, reference_file};
 pub use suppliers::infer_apis;

@@ -5,8 +5,10 @@ use std::path::Path;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
 
 use super::Outcome;
+use crate::compare::{Comparison, Inputs};
 use crate::options::{Selection, Setup, Subject};
 use crate::pipeline::Pipeline;
 use crate::plan::{Candidate, Plan, Session};
@@ -23,6 +25,9 @@ pub struct Arguments {
     /// Run each case this many times, and report those whose verdict varies
     #[arg(long, value_name = "N", default_value = "1")]
     repeat: NonZeroUsize,
+    /// Skip the remaining cases after the first finding
+    #[arg(long, conflicts_with = "bless")]
+    fail_fast: bool,
     /// Print a line for every case, with what info cases recorded
     #[arg(long, short)]
     verbose: bool,
@@ -30,6 +35,8 @@ pub struct Arguments {
     selection: Selection,
     #[command(flatten)]
     subject: Subject,
+    #[command(flatten)]
+    comparison: Comparison,
     #[command(flatten)]
     setup: Setup,
     #[command(flatten)]
@@ -39,19 +46,37 @@ pub struct Arguments {
 pub fn execute(arguments: &Arguments) -> Result<Outcome> {
     let started = Instant::now();
     let session = Session::open(&arguments.setup)?;
-    let candidate = Candidate::new(&session, &arguments.subject)?;
+    let mut candidate = Candidate::new(&session, &arguments.subject)?;
+    arguments.comparison.adapt(&mut candidate, &arguments.subject);
     let to_bless = arguments.bless.then(|| baseline_to_bless(&candidate)).transpose()?;
     arguments.outputs.check_writable()?;
     to_bless.into_iter().try_for_each(output_file::check_writable)?;
-    let plan = Plan::runnable(&candidate, &arguments.selection)?;
-    let mut pipeline = Pipeline { repeat: arguments.repeat.get(), ..Pipeline::new(&candidate, arguments.bless)? };
+    let inputs = Inputs::gather(&candidate, &arguments.comparison.inputs, &arguments.selection)?;
+    let plan = match inputs.are_all_that_is_chosen(&arguments.selection) {
+        true => Plan::default(),
+        false => Plan::runnable(&candidate, &arguments.selection)?,
+    };
+    let other = arguments.comparison.other(&session, &plan, &inputs)?;
+    let mut pipeline = Pipeline {
+        repeat: arguments.repeat.get(),
+        against: other.as_ref().filter(|_| arguments.comparison.against.is_some()),
+        fail_fast: arguments.fail_fast,
+        ..Pipeline::new(&candidate, arguments.bless)?
+    };
     let mut results = pipeline.build(&plan)?;
+    for api in inputs.api_ids().filter(|api| plan.api_ids().all(|planned| planned != *api)) {
+        results.apis.push(candidate.prepare(api)?.report());
+    }
 
     let cases = plan.cases();
-    report::print(&terminal::opening(&results, cases.len()));
-    let unadjusted = pipeline.run_all(&cases, |result| {
+    report::print(&terminal::opening(&results, cases.len() + inputs.files.len()));
+    let announce = |result: &CaseResult| {
         report::print(&terminal::case(&results, &pipeline.with_baseline(result.clone()), arguments.verbose));
-    })?;
+    };
+    let mut unadjusted = pipeline.run_all(&cases, announce)?;
+    for (file, other) in inputs.files.iter().cartesian_product(&other) {
+        unadjusted.push(file.compare(&candidate, other).inspect(announce)?);
+    }
     let is_judged = unadjusted.iter().any(|case| case.verdict.is_judged());
     if let Some(path) = to_bless.filter(|_| is_judged) {
         pipeline.baseline = bless(path, &unadjusted)?;

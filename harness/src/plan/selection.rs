@@ -9,6 +9,7 @@ use super::candidate::Candidate;
 use crate::options::Selection;
 use crate::suite::{Api, Case, api_of};
 
+#[derive(Default)]
 pub struct Plan {
     /// Each API that has chosen cases, with their positions in it.
     chosen: Vec<(Arc<Api>, Vec<usize>)>,
@@ -33,7 +34,8 @@ impl Plan {
 
         let mut position = 0;
         let mut takes = |case: &Case| {
-            let is_wanted = filters.is_empty() || filters.iter().any(|filter| matches(filter, case));
+            let is_named = filters.is_empty() || filters.iter().any(|filter| matches(filter, case));
+            let is_wanted = is_named && (case.volatile || !selection.volatile);
             position += usize::from(is_wanted);
             is_wanted && shard.is_none_or(|shard| shard.takes(position - 1))
         };

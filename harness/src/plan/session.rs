@@ -31,6 +31,7 @@ impl Session {
             Some(choice) => Platform::load(&suite.files, choice)?,
             None => Platform::for_target(&suite.files, &target)?,
         };
+        platform.check_api_ids(&suite.api_ids())?;
         let launcher = Launcher::new(setup.runner.as_deref(), setup.timeout())?;
         let (processors, cache, builder) = Default::default();
         Ok(Session { setup: setup.clone(), suite, target, platform, launcher, processors, cache, builder })

@@ -21,7 +21,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-pub use api::{Api, Compatibility, Level, Probe, Property, Requirement};
+pub use api::{Api, Compatibility, Dump, Level, Probe, Property, Requirement};
 pub use baseline::{Baseline, KnownFailure};
 pub use case::Case;
 pub use checks::{Bound, Check, Checks, Operand, Rule};
