@@ -1,0 +1,3 @@
+fn main() {
+    println!("cargo::metadata=src={}", env!("CARGO_MANIFEST_DIR"));
+}
