@@ -89,7 +89,9 @@ impl<'a> Pipeline<'a> {
 
     /// Runs long cases first and exclusive ones last. The results are in the order given, before the baseline.
     pub fn run_all(&self, cases: &[&Case], on_result: impl Fn(&CaseResult) + Sync) -> Result<Vec<CaseResult>> {
-        let order = cases.iter().enumerate().sorted_by_key(|(_, case)| (case.exclusive, Reverse(case.cost_ms)));
+        // A run that stops at a finding gets there sooner through the short cases.
+        let rank = |case: &Case| (case.exclusive, self.fail_fast.then_some(case.cost_ms), Reverse(case.cost_ms));
+        let order = cases.iter().enumerate().sorted_by_key(|(_, case)| rank(case));
         let has_stopped = AtomicBool::new(false);
         let mut results =
             in_parallel(&order.collect_vec(), self.candidate.session.setup.jobs(), |(position, case)| {
