@@ -1,0 +1,145 @@
+#include "generate.h"
+
+/* YAML allows an unmarked key 1024 characters. */
+enum { LONGEST_KEY = 300, LONGEST_USUAL_STRING = 70, MOST_USUAL_ARGUMENTS = 5 };
+
+static const char words[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.";
+
+struct generator {
+    uint64_t state;
+    const char *alphabet;
+    int64_t length, arguments, hotness_bits;
+    struct text *vocabulary;
+    size_t vocabulary_size;
+};
+
+static const char *chosen_alphabet(void)
+{
+    static char binary[256];
+    if (!fx_has_param("alphabet") || fx_param_is("alphabet", "words")) {
+        return words;
+    }
+    if (fx_param_is("alphabet", "spaced")) {
+        return "abcdefgh  :#,{}[]\"\\-!&*|>%@";
+    }
+    if (fx_param_is("alphabet", "apostrophes")) {
+        return "abcdefgh '";
+    }
+    if (fx_param_is("alphabet", "escapes")) {
+        return "abcdefgh '\"\\\n\t\r\x01\x1b";
+    }
+    if (!fx_param_is("alphabet", "binary")) {
+        fx_broken("unknown alphabet", fx_param_text("alphabet"));
+    }
+    for (int i = 0; i < 255; i++) {
+        binary[i] = (char)(i + 1);
+    }
+    return binary;
+}
+
+static size_t below(struct generator *from, size_t limit)
+{
+    return (size_t)(fx_random(&from->state) % limit);
+}
+
+/* Every width is as likely as any other, so each narrowing shows. */
+static uint64_t number(struct generator *from, int64_t most_bits)
+{
+    const size_t bits = below(from, (size_t)most_bits + 1);
+    return bits == 0 ? 0 : (fx_random(&from->state) | UINT64_C(1) << 63) >> (64 - bits);
+}
+
+static struct text text_from(struct generator *from, const char *alphabet, size_t longest)
+{
+    size_t size = from->length > 0 ? (size_t)from->length : 1 + below(from, LONGEST_USUAL_STRING);
+    size = size < longest ? size : longest;
+    char *data = zeroed(size, 1);
+    const size_t letters = strlen(alphabet);
+    for (size_t i = 0; i < size; i++) {
+        data[i] = alphabet[below(from, letters)];
+    }
+    if (alphabet == words) {
+        data[0] = '_'; /* No YAML schema then takes it for a number, a boolean or null. */
+    }
+    return (struct text){data, size};
+}
+
+/* The words differ in one letter only, so a table that compares less than all of a string confuses them. */
+static void make_vocabulary(struct generator *from, size_t size)
+{
+    const struct text stem = text_from(from, from->alphabet, SIZE_MAX);
+    from->vocabulary = zeroed(size, sizeof *from->vocabulary);
+    for (size_t i = 0; i < size; i++) {
+        char *word = memcpy(zeroed(stem.size, 1), stem.data, stem.size);
+        word[stem.size - 1 - i % (stem.size - 1)] = words[i / (stem.size - 1)];
+        from->vocabulary[i] = (struct text){word, stem.size};
+    }
+    from->vocabulary_size = size;
+}
+
+static struct text any_key(struct generator *from)
+{
+    static const struct text usual[] = {{"String", 6}, {"Callee", 6}, {"Caller", 6}};
+    return from->vocabulary_size > 0 ? usual[below(from, 3)] : text_from(from, words, LONGEST_KEY);
+}
+
+static struct text any_text(struct generator *from)
+{
+    if (from->vocabulary_size > 0) {
+        return from->vocabulary[below(from, from->vocabulary_size)];
+    }
+    return text_from(from, from->alphabet, SIZE_MAX);
+}
+
+static struct location any_location(struct generator *from, bool present)
+{
+    struct location location = {.present = present};
+    if (present) {
+        location.file = any_text(from);
+        location.line = (uint32_t)number(from, 32);
+        location.column = (uint32_t)number(from, 32);
+    }
+    return location;
+}
+
+/* The first remark and its first argument have locations, so even one remark has every string. */
+static void fill(struct generator *from, struct remark *remark, bool is_first)
+{
+    remark->type = remark_tag(1 + (unsigned)below(from, REMARK_TYPES - 1));
+    remark->pass = any_text(from);
+    remark->name = any_text(from);
+    remark->function = any_text(from);
+    remark->location = any_location(from, is_first || below(from, 3) > 0);
+    remark->hotness = below(from, 3) > 0 ? number(from, from->hotness_bits) : 0;
+    remark->argument_count = from->arguments >= 0 ? (size_t)from->arguments : below(from, MOST_USUAL_ARGUMENTS + 1);
+    remark->stated_arguments = (uint32_t)remark->argument_count;
+    remark->arguments = zeroed(remark->argument_count, sizeof *remark->arguments);
+    for (size_t i = 0; i < remark->argument_count; i++) {
+        remark->arguments[i].key = any_key(from);
+        remark->arguments[i].value = any_text(from);
+        remark->arguments[i].location = any_location(from, (is_first && i == 0) || below(from, 4) == 0);
+    }
+}
+
+struct remarks generate_remarks(uint64_t seed)
+{
+    struct generator from = {
+        .state = seed,
+        .alphabet = chosen_alphabet(),
+        .length = fx_param_or("length", 0),
+        .arguments = fx_param_or("arguments", -1),
+        .hotness_bits = fx_param_or("hotness_bits", 32),
+    };
+    struct remarks remarks = {.count = (size_t)fx_param("generate")};
+    remarks.items = zeroed(remarks.count, sizeof *remarks.items);
+    if (fx_has_param("vocabulary")) {
+        make_vocabulary(&from, (size_t)fx_param("vocabulary"));
+    }
+    const bool longer = fx_param_is("rising", "length"), fuller = fx_param_is("rising", "arguments");
+    for (size_t i = 0; i < remarks.count; i++) {
+        from.length += longer;
+        from.arguments += fuller;
+        fill(&from, &remarks.items[i], i == 0);
+    }
+    return remarks;
+}

@@ -1,0 +1,32 @@
+/* The bytes that a case asks the library to parse. */
+#ifndef TICKPROOF_REMARKS_SOURCE_H
+#define TICKPROOF_REMARKS_SOURCE_H
+
+#include "reader.h"
+
+struct source {
+    enum format format;
+    const char *data; /* Read-only, with no terminator, ending at a guard page. */
+    size_t size;
+    struct remarks truth; /* What a generated source holds. */
+};
+
+/* The content is generated (generate.h), assembled (remarks-v1/container.h) or else the case's input. Parameters:
+ *   container      makes it bitstream, and gives the container version to write
+ *   format         "bitstream" hands the case's input to that constructor
+ *   input_is       "fields": the rest of a remark whose tag, Pass, Name and Function are supplied.
+ *                  "value": the scalar of that remark's only argument
+ *   before, after  how many valid remarks, named Before and After, surround the input
+ *   cut            bytes to remove from the end
+ *   beyond         text that follows in memory but is not counted in the size */
+struct source source_load(uint64_t seed);
+
+static inline LLVMRemarkParserRef source_open(const struct source *source)
+{
+    return reader_open(source->format, source->data, source->size);
+}
+
+/* A read-only copy that ends at a guard page. */
+const char *guarded_copy(const void *data, size_t size);
+
+#endif
