@@ -35,7 +35,7 @@ fn main() -> Result<()> {
         .map(String::as_str)
         .filter(|name| suite.contains_key(&format!("cases/{name}/api.toml")))
         .collect();
-    let sources = write_workspace(&workspace, &crates, &apis)?;
+    let mut sources = write_workspace(&workspace, &crates, &apis)?;
 
     // Lets `cargo check` reach a target that this machine cannot link for.
     println!("cargo::rerun-if-env-changed=TICKPROOF_BUILD_NO_REFERENCE");
@@ -44,6 +44,10 @@ fn main() -> Result<()> {
     } else {
         build_libraries(&workspace, &out.join("libraries"), &target, &apis)?
     };
+    // A build for another target then takes the same versions as this one.
+    sources.extend(
+        Some(workspace.join("Cargo.lock")).filter(|lock| lock.exists()).map(|lock| ("Cargo.lock".into(), lock)),
+    );
 
     let tables = [("SUITE", suite), ("REFERENCE_SOURCES", sources), ("REFERENCE_LIBRARIES", libraries)];
     let mut code = String::new();

@@ -8,4 +8,12 @@ void fx_open_channel(const char *path);
 _Noreturn void fx_called_missing(const char *function);
 void fx_note_avoided(const char *function);
 
+#if defined(_WIN32)
+/* A header that says dllimport makes its callers go through this pointer. */
+#define FX_IMPORT_SLOT(symbol) void (*__imp_##symbol)(void) = symbol;
+#else
+#define FX_IMPORT_SLOT(symbol)
+#endif
+#define FX_STAND_IN(symbol, function) void symbol(void) { fx_called_missing(function); } FX_IMPORT_SLOT(symbol)
+
 #endif

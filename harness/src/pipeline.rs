@@ -53,7 +53,7 @@ impl<'a> Pipeline<'a> {
                 tickproof: env!("CARGO_PKG_VERSION").to_owned(),
                 compiler: toolchain.command_line(),
                 version: toolchain.version.clone(),
-                runner: session.setup.runner.clone(),
+                runner: session.launcher.runner_line(),
             },
             apis: prepared.iter().map(|prepared| prepared.report()).collect(),
             baseline_errors: self.baseline_errors()?,

@@ -26,14 +26,15 @@ pub struct Builder {
     hashes: Memo<PathBuf, String>,
     objects: Memo<String, PathBuf>,
     libraries: Memo<PathBuf, Arc<Library>>,
+    runtime_files: Memo<String, Option<PathBuf>>,
 }
 
 impl Builder {
     pub fn new(cache: Cache, toolchain: Toolchain, files: &SuiteFiles) -> Result<Builder> {
         let tree = cache.unpack(files)?;
         let support = files.listed("c-fixtures/support", ".c").into_iter().map(|path| tree.join(path)).collect();
-        let (hashes, objects, libraries) = Default::default();
-        Ok(Builder { cache, toolchain, tree, support, hashes, objects, libraries })
+        let (hashes, objects, libraries, runtime_files) = Default::default();
+        Ok(Builder { cache, toolchain, tree, support, hashes, objects, libraries, runtime_files })
     }
 
     pub fn hash(&self, path: &Path) -> Result<String> {
@@ -42,6 +43,15 @@ impl Builder {
 
     pub fn library(&self, path: &Path) -> Result<Arc<Library>> {
         self.libraries.get(path.to_owned(), || Library::read(path).map(Arc::new))
+    }
+
+    /// A file of the compiler's own libraries.
+    pub fn runtime_file(&self, name: &str) -> Result<Option<PathBuf>> {
+        self.runtime_files.get(name.to_owned(), || {
+            let answer = run_tool(self.toolchain.command().arg(format!("-print-file-name={name}")))?;
+            // A compiler that has no such file repeats the name.
+            Ok(Some(PathBuf::from(answer.trim_end())).filter(|path| path.is_absolute()))
+        })
     }
 
     /// The sources that every fixture is linked with.

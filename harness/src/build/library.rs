@@ -6,11 +6,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use object::read::archive::ArchiveFile;
-use object::{Architecture, BinaryFormat, NameOrOrdinal, Object, ObjectKind, ObjectSymbol, ReadCache, ReadRef};
+use object::read::macho::LoadCommandVariant;
+use object::{
+    Architecture, BinaryFormat, LittleEndian, NameOrOrdinal, Object, ObjectKind, ObjectSymbol, ReadCache, ReadRef,
+};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Form {
     Shared,
+    #[default]
     Archive,
     Object,
 }
@@ -21,7 +25,7 @@ pub struct Machine {
     format: BinaryFormat,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Library {
     /// Absolute, with links resolved.
     pub path: PathBuf,
@@ -33,6 +37,9 @@ pub struct Library {
     pub needs_cxx: bool,
     /// The files that a thin archive refers to.
     pub members: Vec<PathBuf>,
+    /// What programs ask the loader for, on Windows and macOS: a DLL's export name, or an install name.
+    pub own_name: Option<String>,
+    pub imported_dlls: Vec<String>,
 }
 
 /// Whether the file holds compiled code, as a manifest does not.
@@ -45,8 +52,7 @@ impl Library {
         let path = fs::canonicalize(named)?;
         ensure!(path.is_file(), "it is not a file");
         let data = ReadCache::new(File::open(&path)?);
-        let (defined, members) = Default::default();
-        let mut library = Library { path, form: Form::Archive, machine: None, defined, needs_cxx: false, members };
+        let mut library = Library { path, ..Library::default() };
         if let Ok(archive) = ArchiveFile::parse(&data) {
             library.absorb_archive(&archive, &data).context("the archive is damaged")?;
             return Ok(library);
@@ -91,6 +97,8 @@ impl Library {
         let format = if file.format() == BinaryFormat::Pe { BinaryFormat::Coff } else { file.format() };
         self.machine = Some(Machine { architecture: file.architecture(), format });
         if self.form == Form::Shared {
+            self.own_name = own_name(file)?.map(|name| String::from_utf8_lossy(name).into_owned());
+            self.imported_dlls = imported_dlls(file)?;
             for export in file.exports()? {
                 if let NameOrOrdinal::Name(name) = export?.name() {
                     self.define(name);
@@ -112,13 +120,45 @@ impl Library {
     }
 
     fn define(&mut self, symbol: &[u8]) {
-        let is_prefixed = self.machine.is_some_and(|machine| machine.format == BinaryFormat::MachO);
+        let is_prefixed = self.machine.is_some_and(|machine| match machine.format {
+            BinaryFormat::Coff => machine.architecture == Architecture::I386 && self.form != Form::Shared,
+            format => format == BinaryFormat::MachO,
+        });
         let name = if is_prefixed { symbol.strip_prefix(b"_").unwrap_or(symbol) } else { symbol };
         // Large libraries hold tens of thousands of C++ symbols, and none can be a C API's.
         if !name.starts_with(b"_Z") {
             self.defined.insert(String::from_utf8_lossy(name).into_owned());
         }
     }
+}
+
+fn own_name<'data, R: ReadRef<'data>>(file: &object::File<'data, R>) -> Result<Option<&'data [u8]>> {
+    let exports = match file {
+        object::File::Pe32(dll) => dll.export_table()?,
+        object::File::Pe64(dll) => dll.export_table()?,
+        object::File::MachO64(dylib) => {
+            for command in dylib.macho_load_commands()? {
+                let command = command?;
+                if let LoadCommandVariant::IdDylib(id) = command.variant()? {
+                    return Ok(Some(command.string(dylib.endian(), id.dylib.name)?));
+                }
+            }
+            None
+        }
+        _ => None,
+    };
+    Ok(exports.map(|table| table.name_from_pointer(table.directory().name.get(LittleEndian))).transpose()?)
+}
+
+fn imported_dlls<'data, R: ReadRef<'data>>(file: &object::File<'data, R>) -> Result<Vec<String>> {
+    if file.format() != BinaryFormat::Pe {
+        return Ok(Vec::new());
+    }
+    file.import_libraries()?.map(|dll| Ok(String::from_utf8_lossy(dll?.name()).into_owned())).collect()
+}
+
+pub fn dlls_imported_by(program: &Path) -> Result<Vec<String>> {
+    imported_dlls(&object::File::parse(&ReadCache::new(File::open(program)?))?)
 }
 
 impl std::fmt::Display for Machine {

@@ -10,8 +10,10 @@ use itertools::Itertools;
 
 use super::builder::{Builder, include_flags, is_cxx};
 use super::cache::Key;
+use super::dlls;
 use super::library::{Form, Library};
 use super::suppliers::{self, Supplier};
+use super::target::system_libraries;
 use crate::memo::Memo;
 use crate::run::{Launcher, in_parallel, run_tool};
 use crate::suite::{Api, Manifest};
@@ -61,11 +63,16 @@ impl Linkage {
         }
 
         let symbols = api.functions.keys().map(|function| manifest.symbol(function)).collect_vec();
+        if builder.toolchain.is_windows() {
+            line.load_every_dll(&symbols);
+        }
         let found = suppliers::find(builder, launcher, manifest, &line, &symbols, true)?;
         if found.iter().all(Option::is_none) {
             bail!("{} has none of the functions of `{}`, such as {}", manifest.name, api.id, symbols[0]);
         }
-        line.let_first_definitions_win(builder, &symbols)?;
+        if !builder.toolchain.is_apple() {
+            line.let_first_definitions_win(builder, &symbols)?;
+        }
         for dependency in found.iter().flatten().filter(|supplier| supplier.is_dependency).map(|s| &s.file).unique() {
             // Under an emulator or a sysroot, the loader's path need not exist here.
             if let Ok(library) = builder.library(dependency) {
@@ -131,8 +138,7 @@ fn header_flags(builder: &Builder, api: &Api, manifest: &Manifest) -> Result<Vec
 
 /// Definitions that end a case as `missing` if, and only if, it calls them.
 fn stand_ins(absent: &[&String], manifest: &Manifest) -> String {
-    let define =
-        |name: &&String| format!("void {}(void) {{ fx_called_missing(\"{name}\"); }}\n", manifest.symbol(name));
+    let define = |name: &&String| format!("FX_STAND_IN({}, \"{name}\")\n", manifest.symbol(name));
     format!("#include \"fx_internal.h\"\n{}", absent.iter().map(define).join(""))
 }
 
@@ -160,7 +166,19 @@ impl LinkLine {
         Ok(LinkLine { objects, parts, ldflags })
     }
 
-    /// A linker prefers static code to an earlier shared library, so such later definitions are hidden.
+    /// A Windows program loads only the DLLs that it calls, and one that cannot be loaded must show before any case.
+    fn load_every_dll(&mut self, symbols: &[&str]) {
+        for symbol in symbols {
+            let is_imported = |part: &Part| {
+                part.library.form == Form::Shared || part.library.defined.contains(&format!("__imp_{symbol}"))
+            };
+            if self.parts.iter().find(|part| part.library.defined.contains(*symbol)).is_some_and(is_imported) {
+                self.ldflags.push(format!("-Wl,--undefined={symbol}"));
+            }
+        }
+    }
+
+    /// A GNU linker prefers static code to an earlier shared library, so such later definitions are hidden.
     fn let_first_definitions_win(&mut self, builder: &Builder, symbols: &[&str]) -> Result<()> {
         for index in 0..self.parts.len() {
             let library = &self.parts[index].library;
@@ -192,9 +210,22 @@ impl LinkLine {
             key = key.word(builder.hash(&file)?);
         }
         let name = key.name() + if builder.toolchain.is_windows() { ".exe" } else { "" };
-        builder.cache.entry("programs", &name, |program| {
-            run_tool(builder.toolchain.command().arg(main).args(&arguments).arg("-o").arg(program)).map(drop)
-        })
+        let program = builder.cache.entry("programs", &name, |program| {
+            run_tool(builder.toolchain.command().arg(main).args(&arguments).arg("-o").arg(program))?;
+            if builder.toolchain.is_apple() { self.pin_install_names(builder, program) } else { Ok(()) }
+        })?;
+        if builder.toolchain.is_windows() { dlls::with_its_dlls(builder, &program, &self.parts) } else { Ok(program) }
+    }
+
+    /// macOS loads a library from its install name, which may be another file or none.
+    fn pin_install_names(&self, builder: &Builder, program: &Path) -> Result<()> {
+        for (name, path) in
+            self.parts.iter().filter_map(|part| Some((part.library.own_name.as_ref()?, &part.library.path)))
+        {
+            let tool = builder.toolchain.companion("install_name_tool")?;
+            run_tool(std::process::Command::new(tool).arg("-change").arg(name).arg(path).arg(program))?;
+        }
+        Ok(())
     }
 
     fn arguments(&self, builder: &Builder) -> Result<Vec<OsString>> {
@@ -202,8 +233,13 @@ impl LinkLine {
         let libraries = self.parts.iter().map(|part| OsString::from(&part.library.path));
         let shared = self.parts.iter().filter(|part| part.library.form == Form::Shared).collect_vec();
         let flags = |line: &'static str| line.split(' ').map(OsString::from);
+        if builder.toolchain.is_windows() {
+            words.extend(flags("-Wl,--allow-multiple-definition,--start-group").chain(libraries));
+            words.extend(flags("-Wl,--end-group").chain(self.ldflags.iter().map(OsString::from)));
+            return Ok(words.into_iter().chain(flags(system_libraries(&builder.toolchain.target))).collect());
+        }
         if builder.toolchain.is_apple() {
-            words.extend(libraries);
+            words.extend(flags("-Wl,-export_dynamic,-headerpad_max_install_names").chain(libraries));
         } else {
             // Libraries call back into the fixture for a scripted clock, and may need each other in any order.
             words.extend(flags("-rdynamic -Wl,--no-as-needed,--allow-shlib-undefined,--allow-multiple-definition"));
@@ -217,7 +253,7 @@ impl LinkLine {
         for folder in shared.iter().filter_map(|part| part.library.path.parent()).unique() {
             words.extend(flags("-Xlinker -rpath -Xlinker").chain([folder.into()]));
         }
-        words.extend(self.ldflags.iter().map(OsString::from).chain(flags("-pthread -lm -ldl")));
+        words.extend(self.ldflags.iter().map(OsString::from).chain(flags(system_libraries(&builder.toolchain.target))));
         Ok(words)
     }
 }

@@ -2,16 +2,24 @@
 
 mod builder;
 mod cache;
+mod dlls;
+mod emulator;
 mod library;
 mod link;
 mod reference;
 mod suppliers;
+mod target;
 mod toolchain;
+mod wine;
 
 pub use builder::Builder;
 pub use cache::Cache;
+pub use emulator::Emulator;
 pub use library::is_library;
 pub use link::Linkage;
-pub use reference::{LibraryKind, library_stem, reference_exists, reference_file};
+pub use reference::{
+    LibraryKind, cross_reference, embedded_reference, library_stem, reference_exists, rust_library_folder,
+};
 pub use suppliers::infer_apis;
-pub use toolchain::{Toolchain, command_words};
+pub use target::{Target, system_libraries};
+pub use toolchain::Toolchain;

@@ -1,18 +1,44 @@
-//! The reference libraries, as files.
+//! The reference libraries, as files: unpacked for the host, and built with the user's cargo for another target.
 
-use std::fs::File;
-use std::path::PathBuf;
+use std::env;
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use flate2::read::GzDecoder;
 
+use super::builder::Builder;
 use super::cache::{Cache, Key};
+use super::target::Target;
 use crate::embedded::{HOST, REFERENCE_LIBRARIES, REFERENCE_SOURCES};
+use crate::run::run_tool;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum LibraryKind {
     Shared,
+    /// What a Windows program is linked to in order to use the shared library.
+    Import,
     Static,
+}
+
+impl LibraryKind {
+    pub fn all_for(target: &str) -> impl Iterator<Item = LibraryKind> {
+        let is_windows = Target(target).has("windows");
+        [Self::Shared, Self::Import, Self::Static].into_iter().filter(move |kind| is_windows || *kind != Self::Import)
+    }
+
+    fn file_name(self, target: Target, api: &str) -> String {
+        let stem = library_stem(api);
+        match self {
+            LibraryKind::Static => format!("lib{stem}.a"),
+            LibraryKind::Import => format!("lib{stem}.dll.a"),
+            LibraryKind::Shared if target.has("windows") => format!("{stem}.dll"),
+            LibraryKind::Shared if target.has("apple") => format!("lib{stem}.dylib"),
+            LibraryKind::Shared => format!("lib{stem}.so"),
+        }
+    }
 }
 
 pub fn library_stem(api: &str) -> String {
@@ -23,22 +49,76 @@ pub fn reference_exists(api: &str) -> bool {
     REFERENCE_SOURCES.iter().any(|(path, _)| *path == format!("{api}/lib.rs"))
 }
 
-pub fn reference_file(cache: &Cache, target: &str, api: &str, kind: LibraryKind) -> Result<PathBuf> {
-    ensure!(target == HOST, "the embedded reference is for {HOST}, not {target}");
-    let suffix = match kind {
-        LibraryKind::Static => "a",
-        LibraryKind::Shared if target.contains("apple") => "dylib",
-        LibraryKind::Shared => "so",
-    };
-    let name = format!("lib{}.{suffix}", library_stem(api));
-    let (_, packed) = REFERENCE_LIBRARIES
-        .iter()
-        .find(|(embedded, _)| *embedded == name)
-        .with_context(|| format!("there is no reference for `{api}`; name a library with --lib or --impl"))?;
+fn no_reference(api: &str) -> anyhow::Error {
+    anyhow!("there is no reference for `{api}`; name a library with --lib or --impl")
+}
+
+pub fn embedded_reference(cache: &Cache, api: &str, kind: LibraryKind) -> Result<PathBuf> {
+    let name = kind.file_name(Target(HOST), api);
+    let (_, packed) =
+        REFERENCE_LIBRARIES.iter().find(|(embedded, _)| *embedded == name).ok_or_else(|| no_reference(api))?;
     let folder = cache.entry("reference", &Key::default().bytes(packed).name(), |folder| {
-        std::fs::create_dir(folder)?;
+        fs::create_dir(folder)?;
         std::io::copy(&mut GzDecoder::new(*packed), &mut File::create(folder.join(&name))?)?;
         Ok(())
     });
     Ok(folder.context("cannot unpack the reference")?.join(name))
+}
+
+/// The folder of Rust's standard library for the target, or else what to install.
+pub fn rust_library_folder(target: Target) -> Result<PathBuf> {
+    let advice = format!("run `rustup target add {}`, or name a library with --lib", target.0);
+    let rustc = rust_tool("RUSTC", "rustc").with_context(|| format!("install Rust and {advice}"))?;
+    let folder = run_tool(Command::new(rustc).args(["--print", "target-libdir", "--target", target.0]))
+        .map_err(|_| anyhow!("Rust has no such target, so there is no reference; name a library with --lib"))?;
+    let folder = PathBuf::from(folder.trim_end());
+    ensure!(folder.is_dir(), "the reference needs Rust's standard library for the target; {advice}");
+    Ok(folder)
+}
+
+fn rust_tool(variable: &str, usual: &str) -> Result<PathBuf> {
+    which::which(env::var_os(variable).unwrap_or_else(|| usual.into())).map_err(|_| anyhow!("cannot find `{usual}`"))
+}
+
+pub fn cross_reference(builder: &Builder, api: &str, kind: LibraryKind) -> Result<PathBuf> {
+    ensure!(reference_exists(api), no_reference(api));
+    let target = Target(&builder.toolchain.target);
+    let workspace = builder.cache.tree("sources", REFERENCE_SOURCES)?;
+    let key = Key::default().word(&workspace).word(target.0).word(&builder.toolchain.identity);
+    let build_folder = builder.cache.path("cargo", &key.name());
+    let name = kind.file_name(target, api);
+    let folder = builder.cache.entry("reference", &key.word(&name).name(), |folder| {
+        // Each kind is built over the last one's files.
+        let _alone = builder.cache.lock("cargo", &Key::default().word(&build_folder).name())?;
+        let mut cargo = Command::new(rust_tool("CARGO", "cargo")?);
+        cargo.env("CARGO_ENCODED_RUSTFLAGS", rust_flags(builder, target)?).env_remove("RUSTC_WORKSPACE_WRAPPER");
+        cargo.env("CARGO_TARGET_DIR", &build_folder).env("CARGO_BUILD_BUILD_DIR", &build_folder);
+        cargo.args(["rustc", "--quiet", "--release", "--target", target.0, "--package", api, "--crate-type"]);
+        cargo.arg(if kind == LibraryKind::Static { "staticlib" } else { "cdylib" });
+        eprintln!("note: building {name} for {}, once", target.0);
+        run_tool(cargo.arg("--manifest-path").arg(workspace.join("Cargo.toml")))?;
+        fs::create_dir(folder)?;
+        Ok(fs::copy(build_folder.join(target.0).join("release").join(&name), folder.join(&name)).map(drop)?)
+    });
+    Ok(folder.with_context(|| format!("cannot build the reference for {}", target.0))?.join(name))
+}
+
+/// Links with the fixtures' compiler.
+fn rust_flags(builder: &Builder, target: Target) -> Result<OsString> {
+    let flag = |name: &str, value: &std::ffi::OsStr| OsString::from_iter([name.as_ref(), value]);
+    let standard_library = rust_library_folder(target)?;
+    let compiler = builder.toolchain.command();
+    let mut flags = vec![flag("-Clinker=", compiler.get_program())];
+    flags.extend(compiler.get_args().map(|argument| flag("-Clink-arg=", argument)));
+    if target.has("musl") {
+        let unwinder = unwinder_as_libgcc(&builder.cache, &standard_library)?;
+        flags.extend(["-Ctarget-feature=-crt-static".into(), flag("-Lnative=", unwinder.as_ref())]);
+    }
+    Ok(flags.join("\x1f".as_ref()))
+}
+
+/// Rust asks for `libgcc_s` in a shared library, and `musl-gcc` has only glibc's. Rust's own unwinder stands in.
+fn unwinder_as_libgcc(cache: &Cache, standard_library: &Path) -> Result<PathBuf> {
+    let script = format!("INPUT(\"{}\")\n", standard_library.join("self-contained/libunwind.a").display());
+    cache.tree("generated", &[("libgcc_s.so", script.as_bytes())])
 }

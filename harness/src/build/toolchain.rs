@@ -1,12 +1,14 @@
 //! The C compiler for the target.
 
 use std::ffi::OsString;
+use std::io::Write;
 use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::cache::{Key, hash_file};
+use super::target::Target;
 use crate::embedded::HOST;
 use crate::run::run_tool;
 use crate::text::shell_line;
@@ -23,6 +25,11 @@ pub struct Toolchain {
 
 impl Toolchain {
     pub fn detect(target: &str, chosen: Option<&str>) -> Result<Toolchain> {
+        let usual = Target(target).usual_compiler();
+        let advice = usual.as_ref().map_or_else(
+            || "install one, or name one with --cc".to_owned(),
+            |usual| format!("install `{}` (Debian: {}), or give --cc", usual.program, usual.debian_packages),
+        );
         let mut build = cc::Build::new();
         // Unoptimised, so that a fixture makes exactly the calls and reads that its source shows.
         build.target(target).host(HOST).opt_level(0).debug(false).out_dir(std::env::temp_dir());
@@ -30,11 +37,14 @@ impl Toolchain {
         let chosen = chosen.map(|line| command_words(line, "C compiler")).transpose()?.unwrap_or_default();
         if let Some(program) = chosen.first() {
             build.compiler(program);
+        } else if let Some(program) = usual.filter(|_| !is_named_for(target)).and_then(|c| which::which(c.program).ok())
+        {
+            build.compiler(program);
         }
-        let tool = build.try_get_compiler().context("cannot find a C compiler")?.to_command();
-        let program = which::which(tool.get_program()).map_err(|_| {
-            anyhow!("cannot find the C compiler `{}`; install it, or name one with --cc", tool.get_program().display())
-        })?;
+        let tool =
+            build.try_get_compiler().with_context(|| format!("cannot find a C compiler for `{target}`"))?.to_command();
+        let program = which::which(tool.get_program())
+            .map_err(|_| anyhow!("cannot find the C compiler `{}`; {advice}", tool.get_program().display()))?;
         let mut words = vec![program.clone().into_os_string()];
         words.extend(chosen.into_iter().skip(1).chain(tool.get_args().map(OsString::from)));
 
@@ -47,7 +57,22 @@ impl Toolchain {
         let key = Key::default().words(&toolchain.words).word(&banner).word(hash_file(&program)?);
         toolchain.identity = key.words(search_paths.map(|name| std::env::var_os(name).unwrap_or_default())).name();
         toolchain.version = banner.lines().next().unwrap_or_default().to_owned();
+        ensure!(
+            target == HOST || toolchain.builds_for_target()?,
+            "`{}` does not build for {target}; {advice}",
+            program.display()
+        );
         Ok(toolchain)
+    }
+
+    /// The host's compiler would otherwise pass for that of any target with the same processor.
+    fn builds_for_target(&self) -> Result<bool> {
+        let mut probe = tempfile::Builder::new().suffix(".c").tempfile()?;
+        writeln!(probe, "#include <errno.h>\n#include <stdio.h>")?;
+        for condition in Target(&self.target).conditions() {
+            writeln!(probe, "#if !({condition})\n#error\n#endif")?;
+        }
+        Ok(run_tool(self.command().arg("-E").arg(probe.path())).is_ok())
     }
 
     pub fn command(&self) -> Command {
@@ -72,6 +97,12 @@ impl Toolchain {
     pub fn is_windows(&self) -> bool {
         self.target.contains("windows")
     }
+}
+
+/// Whether the environment names a compiler for this target in particular. A plain `CC` is usually the host's.
+fn is_named_for(target: &str) -> bool {
+    let names = [format!("CC_{target}"), format!("CC_{}", target.replace('-', "_"))];
+    names.iter().map(String::as_str).chain(["TARGET_CC", "CROSS_COMPILE"]).any(|name| std::env::var_os(name).is_some())
 }
 
 /// Splits a command as a shell would, and finds its program.

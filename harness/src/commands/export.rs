@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::Outcome;
-use crate::build::{LibraryKind, library_stem, reference_exists, reference_file};
+use crate::build::{LibraryKind, library_stem, reference_exists, system_libraries};
 use crate::options::Setup;
 use crate::plan::Session;
 use crate::text::count;
@@ -37,11 +37,11 @@ pub fn execute(arguments: &Arguments) -> Result<Outcome> {
         if !reference_exists(id) {
             continue;
         }
-        for kind in [LibraryKind::Shared, LibraryKind::Static] {
-            let library = reference_file(&session.cache()?, &session.target, id, kind)?;
+        for kind in LibraryKind::all_for(&session.target) {
+            let library = session.reference_file(id, kind)?;
             write(&root.join("lib").join(library.file_name().unwrap_or_default()), &fs::read(&library)?)?;
         }
-        let description = pkg_config(id, &session.suite.api(id)?.summary);
+        let description = pkg_config(id, &session.suite.api(id)?.summary, &session.target);
         write(&root.join(format!("lib/pkgconfig/tickproof-{id}.pc")), description.as_bytes())?;
     }
     report::print(&format!("exported {} to {}\n", count(ids.len(), "API"), root.display()));
@@ -55,7 +55,7 @@ fn write(path: &Path, bytes: &[u8]) -> Result<()> {
 }
 
 /// Its paths are relative to the file itself, so the folder can be moved.
-fn pkg_config(api: &str, summary: &str) -> String {
+fn pkg_config(api: &str, summary: &str, target: &str) -> String {
     format!(
         "prefix=${{pcfiledir}}/../..\n\
          includedir=${{prefix}}/include/{api}\n\
@@ -65,8 +65,9 @@ fn pkg_config(api: &str, summary: &str) -> String {
          Version: {}\n\
          Cflags: -I${{includedir}}\n\
          Libs: -L${{libdir}} -l{}\n\
-         Libs.private: -pthread -lm -ldl\n",
+         Libs.private: {}\n",
         env!("CARGO_PKG_VERSION"),
         library_stem(api),
+        system_libraries(target),
     )
 }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::prepared::Prepared;
 use super::session::Session;
-use crate::build::{LibraryKind, infer_apis, reference_exists, reference_file};
+use crate::build::{LibraryKind, infer_apis, reference_exists};
 use crate::memo::Memo;
 use crate::options::Subject;
 use crate::suite::{Api, Level, Manifest, Platform};
@@ -112,6 +112,7 @@ impl<'s> Candidate<'s> {
             return Ok(suite.api_ids().into_iter().map(str::to_owned).collect());
         }
         ensure!(self.manifest.sources.is_empty(), "{name} has `sources`, so it must name its `apis`");
+        self.session.get_ready(false)?;
         infer_apis(&*self.session.builder()?, launcher, suite, &self.manifest, setup.jobs())
     }
 
@@ -142,10 +143,10 @@ impl<'s> Candidate<'s> {
     /// Links the implementation, and probes its properties.
     pub fn prepare(&self, api: &str) -> Result<Arc<Prepared>> {
         self.prepared.get(api.to_owned(), || {
+            self.session.get_ready(self.links_reference)?;
             let mut manifest = self.manifest.clone();
             if self.links_reference {
-                let cache = self.session.cache()?;
-                manifest.libraries.push(reference_file(&cache, &self.session.target, api, LibraryKind::Shared)?);
+                manifest.libraries.push(self.session.reference_file(api, LibraryKind::Shared)?);
             }
             Prepared::new(self, self.session.suite.api(api)?, manifest).map(Arc::new)
         })

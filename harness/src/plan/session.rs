@@ -1,10 +1,14 @@
 //! Everything that a run needs apart from the implementation. The costly parts wait until they are used.
 
+use std::path::PathBuf;
 use std::sync::{Arc, RwLock};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use itertools::Itertools;
 
-use crate::build::{Builder, Cache, Toolchain};
+use crate::build::{
+    Builder, Cache, Emulator, LibraryKind, Target, Toolchain, cross_reference, embedded_reference, rust_library_folder,
+};
 use crate::embedded::HOST;
 use crate::memo::Memo;
 use crate::options::Setup;
@@ -21,6 +25,7 @@ pub struct Session {
     pub processors: RwLock<()>,
     cache: Memo<(), Cache>,
     builder: Memo<(), Arc<Builder>>,
+    readiness: Memo<(), ()>,
 }
 
 impl Session {
@@ -32,9 +37,9 @@ impl Session {
             None => Platform::for_target(&suite.files, &target)?,
         };
         platform.check_api_ids(&suite.api_ids())?;
-        let launcher = Launcher::new(setup.runner.as_deref(), setup.timeout())?;
-        let (processors, cache, builder) = Default::default();
-        Ok(Session { setup: setup.clone(), suite, target, platform, launcher, processors, cache, builder })
+        let launcher = Launcher::new(setup.timeout());
+        let (processors, cache, builder, readiness) = Default::default();
+        Ok(Session { setup: setup.clone(), suite, target, platform, launcher, processors, cache, builder, readiness })
     }
 
     pub fn cache(&self) -> Result<Cache> {
@@ -50,5 +55,30 @@ impl Session {
             }
             Builder::new(self.cache()?, toolchain, &self.suite.files).map(Arc::new)
         })
+    }
+
+    /// Comes before the first fixture is run. An error names every absent tool, not only the first.
+    pub fn get_ready(&self, needs_reference: bool) -> Result<()> {
+        self.readiness.get((), || {
+            let target = Target(&self.target);
+            let (builder, emulator) = (self.builder(), Emulator::find(target, self.setup.runner.as_deref()));
+            if !target.is_host() {
+                let rust = needs_reference.then(|| rust_library_folder(target).err()).flatten();
+                let errors = [builder.as_ref().err(), emulator.as_ref().err(), rust.as_ref()];
+                let list = errors.into_iter().flatten().map(|error| format!("\n  - {error:#}")).join("");
+                ensure!(list.is_empty(), "cannot run for {}:{list}", self.target);
+            }
+            let runner = emulator?.runner(&*builder?)?;
+            self.launcher.runner.get_or_init(|| runner);
+            Ok(())
+        })
+    }
+
+    pub fn reference_file(&self, api: &str, kind: LibraryKind) -> Result<PathBuf> {
+        if self.target == HOST {
+            embedded_reference(&self.cache()?, api, kind)
+        } else {
+            cross_reference(&*self.builder()?, api, kind)
+        }
     }
 }

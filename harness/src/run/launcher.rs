@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
@@ -45,17 +45,28 @@ pub struct Execution {
     pub observations: Observations,
 }
 
+/// What a fixture is started through, such as an emulator.
+pub struct Runner {
+    pub words: Vec<OsString>,
+    pub env: Vec<(&'static str, OsString)>,
+}
+
 pub struct Launcher {
-    runner: Vec<OsString>,
+    /// Set late, because finding it can take the compiler.
+    pub runner: OnceLock<Runner>,
     pub timeout: Duration,
     /// Folders that no fixture is using. Reuse saves creating one for every case.
     idle: Mutex<Vec<PathBuf>>,
 }
 
 impl Launcher {
-    pub fn new(runner: Option<&str>, timeout: Duration) -> Result<Launcher> {
-        let runner = runner.map(|line| crate::build::command_words(line, "runner")).transpose()?.unwrap_or_default();
-        Ok(Launcher { runner, timeout, idle: Mutex::default() })
+    pub fn new(timeout: Duration) -> Launcher {
+        Launcher { runner: OnceLock::new(), timeout, idle: Mutex::default() }
+    }
+
+    pub fn runner_line(&self) -> Option<String> {
+        let runner = self.runner.get().filter(|runner| !runner.words.is_empty())?;
+        Some(crate::text::shell_line(runner.words.iter().map(|word| word.to_string_lossy())))
     }
 
     /// What a fixture's environment gets unless the user's has it.
@@ -107,7 +118,8 @@ impl Launcher {
         channel: &Path,
         timeout: Duration,
     ) -> Result<Finished> {
-        let mut words = self.runner.iter().map(OsString::as_os_str).chain([invocation.program.as_os_str()]);
+        let runner = self.runner.get().context("the session is not ready to run anything")?;
+        let mut words = runner.words.iter().map(OsString::as_os_str).chain([invocation.program.as_os_str()]);
         let mut command = Command::new(words.next().context("a fixture has a program")?);
         // The fixture changes folder by itself, so the user's relative paths hold for the runner and the loader.
         command.args(words).arg(channel).arg(pair("fx.folder", &folder.join("work"))).args(&invocation.params);
@@ -116,6 +128,7 @@ impl Launcher {
             fs::write(&path, input).with_context(|| format!("cannot write {}", path.display()))?;
             command.arg(pair("input", &path));
         }
+        command.envs(runner.env.iter().cloned());
         command.envs(Launcher::default_environment().filter(|(name, _)| std::env::var_os(name).is_none()));
         command
             .env_remove(crate::plan::SIMULATE_VARIABLE)

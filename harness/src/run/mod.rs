@@ -7,7 +7,7 @@ mod pool;
 mod process;
 
 pub use groups::{adopt_orphans, clean_up, scratch_folder};
-pub use launcher::{Execution, Invocation, Launcher};
+pub use launcher::{Execution, Invocation, Launcher, Runner};
 pub use observations::{Line, Marker, Observations};
 pub use pool::in_parallel;
 pub use process::{Ending, Finished, run_tool};

@@ -1,0 +1,49 @@
+//! Makes Wine quiet, private to the cache, and able to load Rust's libraries.
+
+use std::env;
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::Result;
+
+use super::builder::Builder;
+use super::cache::Key;
+use crate::run::{Runner, run_tool};
+
+const RANDOM_SOURCE: &str = "c-fixtures/support/programs/wine_random.c";
+const SERVER_IDLE_SECONDS: u8 = 10;
+
+pub fn runner(builder: &Builder, words: Vec<OsString>) -> Result<Runner> {
+    let defaults: [(&str, OsString); 3] = [
+        ("WINEPREFIX", builder.cache.path("wine", "prefix").into()),
+        // Only the loader may speak, to name a DLL that it cannot find.
+        ("WINEDEBUG", "-all,err+module".into()),
+        // No offer to download .NET or a browser, no desktop menus, and no debugger after a crash.
+        ("WINEDLLOVERRIDES", "mscoree,mshtml,winemenubuilder.exe,winedbg.exe=d".into()),
+    ];
+    let mut env: Vec<_> = defaults.into_iter().filter(|(name, _)| env::var_os(name).is_none()).collect();
+    let mut search = env::var_os("WINEPATH").map_or_else(OsString::new, |own| OsString::from_iter([own, ";".into()]));
+    search.push(missing_system_dlls(builder)?);
+    env.push(("WINEPATH", search));
+
+    // The first start fills the prefix, which is slow and noisy, and no case should pay for that.
+    let _alone = builder.cache.lock("wine", "prefix")?;
+    fs::create_dir_all(builder.cache.path("wine", "prefix"))?;
+    // Debian's server would otherwise end between two cases. This fails if one is running already.
+    let server = Path::new(&words[0]).with_file_name("wineserver");
+    let _ = run_tool(Command::new(server).arg(format!("-p{SERVER_IDLE_SECONDS}")).envs(env.clone()));
+    run_tool(Command::new(&words[0]).args(&words[1..]).args(["cmd", "/c", "exit"]).envs(env.clone()))?;
+    Ok(Runner { words, env })
+}
+
+/// Wine searches this folder last, so a version that has its own DLL uses that.
+fn missing_system_dlls(builder: &Builder) -> Result<PathBuf> {
+    let object = builder.object(&builder.tree.join(RANDOM_SOURCE), &[])?;
+    builder.cache.entry("wine", &Key::default().word(&object).name(), |folder| {
+        fs::create_dir(folder)?;
+        let dll = folder.join("bcryptprimitives.dll");
+        run_tool(builder.toolchain.command().arg("-shared").arg(&object).arg("-o").arg(dll)).map(drop)
+    })
+}
