@@ -1,115 +1,95 @@
-/* Threads tally records of their own into a shared one until they have provably run side by side.
- *
- * After each short burst a thread signs a shared word. Finding another thread's signature there is
- * a handover. Time slicing gives a few hundred of those a second and two busy cores give a million,
- * so reaching the target within the time allowed proves real overlap, however loaded the machine. */
+/* Threads tally records of their own into shared ones until they have provably run side by side. */
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
 #include "counters.h"
 
-#include <sched.h>
-#include <stdatomic.h>
+#include "overlap.h"
 
-enum { MAX_THREADS = 8, BURST = 4, HANDOVERS_WANTED = 20000, PATIENCE_MS = 6000 };
+enum { THREADS = 4, BURST = 4, HANDOVERS_WANTED = 20000, PATIENCE_MS = 6000, CLUSTERS = HANDOVERS_WANTED / 2 };
 
 typedef struct {
     fx_thread thread;
     int number;
-    struct cfa_stats *cluster;
+    struct cfa_stats given;
     uint64_t tallies;
 } worker;
 
+static struct cfa_stats clusters[CLUSTERS];
+static enum { ONE_CLUSTER, OWN_CLUSTERS, FRESH_CLUSTERS } sharing;
 static fx_gate all_started = FX_GATE_INIT;
-static atomic_int last_signature, handovers;
 static int64_t deadline_ns;
 
-/* Spreads the threads over the allowed cores, where a busy scheduler might queue them all on one.
- * Returns the number of cores, or 0 if it is not known. */
-static int take_core(int number)
+/* Handovers come as the threads take turns, so they move on to each fresh cluster together. */
+static struct cfa_stats *cluster_for(const worker *self)
 {
-#if defined(__linux__)
-    cpu_set_t allowed, chosen;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) {
-        return 0;
-    }
-    CPU_ZERO(&chosen);
-    for (int core = 0, skip = number % CPU_COUNT(&allowed); CPU_COUNT(&chosen) == 0; core++) {
-        if (CPU_ISSET(core, &allowed) && skip-- == 0) {
-            CPU_SET(core, &chosen);
-        }
-    }
-    sched_setaffinity(0, sizeof chosen, &chosen);
-    return CPU_COUNT(&allowed);
-#else
-    (void)number;
-    return 0;
-#endif
-}
-
-/* Different for every thread and counter, and large enough to carry out of the low 32 bits. */
-static uint64_t amount(int number, int index)
-{
-    return UINT64_C(0x9E3779B1) * (uint64_t)(number * COUNTERS + index + 1);
+    return &clusters[sharing == FRESH_CLUSTERS ? handovers / 2 % CLUSTERS : sharing == OWN_CLUSTERS ? self->number : 0];
 }
 
 static void keep_tallying(void *argument)
 {
     worker *self = argument;
-    struct cfa_stats given = {0}, source;
-    for (int index = 0; index < COUNTERS; index++) {
-        *counter(&given, index) = amount(self->number, index);
-    }
     /* On one core only a preemption can lose an update, and waiting long would prove nothing more. */
     const int64_t early_ns = take_core(self->number) == 1 ? PATIENCE_MS * INT64_C(950000) : 0;
     fx_gate_wait(&all_started);
     uint64_t bursts = 0;
-    while (atomic_load(&handovers) < HANDOVERS_WANTED && (bursts % 256 != 0 || fx_wall_ns() < deadline_ns - early_ns)) {
+    while (handovers < HANDOVERS_WANTED && (bursts % 256 != 0 || fx_wall_ns() < deadline_ns - early_ns)) {
         for (int i = 0; i < BURST; i++) {
-            source = given;
-            cfa_stats_tally(self->cluster, &source);
+            struct cfa_stats source = self->given;
+            cfa_stats_tally(cluster_for(self), &source);
         }
         bursts++;
-        if (atomic_exchange(&last_signature, self->number) != self->number) {
-            atomic_fetch_add(&handovers, 1);
-        }
+        sign_for(self->number);
     }
     self->tallies = bursts * BURST;
 }
 
+/* Returns whether every count arrived. */
+static bool observe_shortfalls(worker *workers)
+{
+    const int groups = sharing == OWN_CLUSTERS ? THREADS : 1;
+    bool all_arrived = true;
+    FX_LIST("shortfalls");
+    for (int cell = 0; cell < groups * COUNTERS; cell++) {
+        const int group = cell / COUNTERS, index = cell % COUNTERS;
+        uint64_t shortfall = 0;
+        for (int i = group; i < THREADS; i += groups) {
+            shortfall += workers[i].tallies * *counter(&workers[i].given, index);
+        }
+        for (int i = group; i < CLUSTERS; i += groups) {
+            shortfall -= *counter(&clusters[i], index);
+        }
+        FX_INT("shortfalls", shortfall);
+        all_arrived &= shortfall == 0;
+    }
+    return all_arrived;
+}
+
 int main(int argc, char **argv)
 {
-    static worker workers[MAX_THREADS];
-    static struct cfa_stats clusters[MAX_THREADS], expected[MAX_THREADS];
+    static worker workers[THREADS];
     fx_begin(argc, argv);
-    const int threads = (int)fx_param("threads"), cluster_count = (int)fx_param("clusters");
-    if (threads > MAX_THREADS || cluster_count < 1 || cluster_count > threads) {
-        fx_broken("unsupported numbers", "threads and clusters");
-    }
-    for (int i = 0; i < threads; i++) {
+    sharing = fx_param_is("clusters", "fresh") ? FRESH_CLUSTERS : fx_param_is("clusters", "own") ? OWN_CLUSTERS : ONE_CLUSTER;
+    for (int i = 0; i < CLUSTERS; i++) {
         cfa_stats_init(&clusters[i]);
-        workers[i] = (worker){.number = i, .cluster = &clusters[i % cluster_count]};
+    }
+    for (int i = 0; i < THREADS; i++) {
+        workers[i].number = i;
+        for (int index = 0; index < COUNTERS; index++) {
+            /* Different for every thread and counter, and large enough to carry out of the low 32 bits. */
+            const uint64_t large = UINT64_C(0x9E3779B1) * (uint64_t)(i * COUNTERS + index + 1);
+            *counter(&workers[i].given, index) = fx_param_or("counts_of_one", false) ? 1 : large;
+        }
         fx_thread_start(&workers[i].thread, keep_tallying, &workers[i]);
     }
     deadline_ns = fx_wall_ns() + PATIENCE_MS * INT64_C(1000000);
     fx_gate_open(&all_started);
-    for (int i = 0; i < threads; i++) {
+    for (int i = 0; i < THREADS; i++) {
         fx_thread_join(&workers[i].thread);
-        for (int index = 0; index < COUNTERS; index++) {
-            *counter(&expected[i % cluster_count], index) += workers[i].tallies * amount(i, index);
-        }
     }
 
-    bool any_wrong = false;
-    FX_LIST("shortfalls");
-    for (int cell = 0; cell < cluster_count * COUNTERS; cell++) {
-        const int cluster = cell / COUNTERS, index = cell % COUNTERS;
-        const uint64_t shortfall = *counter(&expected[cluster], index) - *counter(&clusters[cluster], index);
-        FX_INT("shortfalls", shortfall);
-        any_wrong |= shortfall != 0;
-    }
-    FX_INT("handovers", atomic_load(&handovers));
-    if (!any_wrong && atomic_load(&handovers) < HANDOVERS_WANTED) {
+    FX_INT("handovers", handovers);
+    if (observe_shortfalls(workers) && handovers < HANDOVERS_WANTED) {
         fx_inconclusive("the threads did not get to run on two cores at once");
     }
     return fx_end();

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "guarded_heap.h"
 #include "numeric_locale.h"
 
 #if !defined(O_BINARY)
@@ -88,9 +89,9 @@ int main(int argc, char **argv)
     fx_begin(argc, argv);
     const size_t padding = (size_t)fx_param_or("padding", 0);
     struct cfa_stats *stats = guarded_record(padding);
-    const char *type = guarded_string("Cluster", 1);
-    const char *name = guarded_string(fx_has_param("name") ? fx_param_text("name") : "main",
-                                      (size_t)fx_param_or("name_times", 1));
+    const size_t times = (size_t)fx_param_or("text_times", 1);
+    const char *type = guarded_string(fx_has_param("text") ? fx_param_text("text") : "Cluster", times);
+    const char *name = guarded_string(fx_has_param("text") ? fx_param_text("text") : "main", times);
     /* The id is only an address to show. */
     void *id = fx_guarded(8);
     fx_guarded_revoke(id, 8);
@@ -111,6 +112,7 @@ int main(int argc, char **argv)
     fill(&given, fx_param_text("counters"));
     *stats = given;
 
+    fx_guard_heap();
     const bool between_markers = fx_param_or("between_markers", false);
     capture("report.txt");
     fputs(between_markers ? "before\n" : "", stdout);

@@ -17,6 +17,7 @@ static const struct {
     {"create", create, true, 0},
     {"start", start, true, 0},
     {"end", end_actor, true, 0},
+    {"dismiss", dismiss_actor, true, 0},
     {"attach", attach, false, 0},
     {"detach", detach, false, 0},
     {"enable", enable, false, 0},

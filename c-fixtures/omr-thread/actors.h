@@ -2,6 +2,7 @@
 #ifndef TICKPROOF_OMR_ACTORS_H
 #define TICKPROOF_OMR_ACTORS_H
 
+#include "kernel_thread.h"
 #include "scenario.h"
 
 typedef struct actor actor;
@@ -9,7 +10,8 @@ typedef void (*job)(actor *self);
 
 struct actor {
     omrthread_t handle;
-    enum { ACTOR_IS_MAIN, ACTOR_IS_CREATED, ACTOR_IS_PLAIN } origin;
+    enum { ACTOR_IS_MAIN, ACTOR_IS_CREATED, ACTOR_IS_UNJOINABLE, ACTOR_IS_PLAIN } origin;
+    uintptr_t kernel_id;
     fx_thread plain;
     pthread_mutex_t lock;
     pthread_cond_t changed;
@@ -21,6 +23,7 @@ static inline void serve(void *argument)
 {
     actor *self = argument;
     pthread_mutex_lock(&self->lock);
+    self->kernel_id = kernel_id();
     while (!self->dismissed) {
         const job next = self->pending;
         if (next == NULL) {
@@ -43,16 +46,21 @@ static inline int J9THREAD_PROC serve_created(void *self)
 }
 
 /* Without a category the thread is a plain one, which the library does not know. */
-static inline void start_actor(actor *fresh, uint32_t category)
+static inline void start_actor(actor *fresh, uint32_t category, bool is_joinable)
 {
     pthread_mutex_init(&fresh->lock, NULL);
     pthread_cond_init(&fresh->changed, NULL);
-    fresh->origin = category == 0 ? ACTOR_IS_PLAIN : ACTOR_IS_CREATED;
+    fresh->origin = category == 0 ? ACTOR_IS_PLAIN : is_joinable ? ACTOR_IS_CREATED : ACTOR_IS_UNJOINABLE;
     if (category == 0) {
         fx_thread_start(&fresh->plain, serve, fresh);
-    } else {
-        fresh->handle = create_joinable(category, false, serve_created, fresh);
+        return;
     }
+    omrthread_attr_t attr = joinable_attributes(category);
+    if (!is_joinable) {
+        omrthread_attr_set_detachstate(&attr, J9THREAD_CREATE_DETACHED);
+    }
+    must_succeed(omrthread_create_ex(&fresh->handle, &attr, 0, serve_created, fresh), "omrthread_create_ex");
+    omrthread_attr_destroy(&attr);
 }
 
 static inline void hand_over(actor *to, job next)
@@ -81,6 +89,13 @@ static inline void perform(actor *by, job next)
         hand_over(by, next);
         await(by);
     }
+}
+
+/* Lets a thread that has run a job end, and does not join it. */
+static inline void dismiss_actor(actor *done)
+{
+    hand_over(done, NULL);
+    await_gone(done->kernel_id);
 }
 
 static inline void end_actor(actor *done)

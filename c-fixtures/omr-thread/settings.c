@@ -1,6 +1,7 @@
 /* What the library stores and checks: attributes, categories and flags. No clock is read. */
 #include <thread_api.h> /* First, to prove that it stands alone. */
 
+#include "guarded_heap.h"
 #include "scenario.h"
 
 static omrthread_t main_thread;
@@ -210,6 +211,12 @@ static void flags(void)
     omrthread_lib_enable_cpu_monitor(main_thread);
     FX_UINT("changes", initial ^ omrthread_lib_clear_flags(monitor | SPARE_FLAG));
     FX_UINT("changes", initial ^ omrthread_lib_get_flags());
+    const uintptr_t top_bit = ~(UINTPTR_MAX >> 1);
+    omrthread_lib_set_flags(top_bit);
+    omrthread_lib_clear_flags(SPARE_FLAG);
+    FX_BOOL("top_bit_is_set", omrthread_lib_get_flags() == (initial | top_bit));
+    FX_BOOL("top_bit_is_cleared",
+            omrthread_lib_clear_flags(top_bit) == (initial | top_bit) && omrthread_lib_get_flags() == initial);
 }
 
 int main(int argc, char **argv)
@@ -227,6 +234,9 @@ int main(int argc, char **argv)
         {"flags", flags},
     };
     fx_begin(argc, argv);
+    if (!fx_param_is("scenario", "attribute_heap")) {
+        fx_guard_heap();
+    }
     must_succeed(omrthread_attach(&main_thread), "omrthread_attach");
     run_scenario(scenarios, COUNT_OF(scenarios));
     return fx_end();

@@ -4,13 +4,8 @@
 #endif
 #include <omrthread.h> /* First, to prove that it stands alone. */
 
-#if defined(__linux__)
-#include <sys/syscall.h>
-#include <unistd.h>
-#elif defined(_WIN32)
-#include <windows.h>
-#endif
-
+#include "guarded_heap.h"
+#include "kernel_thread.h"
 #include "readers.h"
 #include "scenario.h"
 
@@ -28,18 +23,6 @@ static struct {
     fx_cpu before;
     fx_gate started, released, finished;
 } worker = {.started = FX_GATE_INIT, .released = FX_GATE_INIT, .finished = FX_GATE_INIT};
-
-/* 0 where the contract does not say which number that is. */
-static uintptr_t kernel_id(void)
-{
-#if defined(__linux__)
-    return (uintptr_t)syscall(SYS_gettid);
-#elif defined(_WIN32)
-    return GetCurrentThreadId();
-#else
-    return 0;
-#endif
-}
 
 static int J9THREAD_PROC introduce(void *argument)
 {
@@ -166,15 +149,33 @@ static void created_identity(void)
     omrthread_join(worker.handle);
 }
 
+/* The parameter, with the top bit of a word added if `widened` names it. */
+static uintptr_t word_param(const char *name)
+{
+    return (uintptr_t)fx_param(name) | (fx_param_is("widened", name) ? ~(UINTPTR_MAX >> 1) : 0);
+}
+
+static intptr_t create_by_choice(omrthread_t *handle, uintptr_t suspend)
+{
+    if (fx_param_is("call", "create")) {
+        return omrthread_create(handle, 0, word_param("priority"), suspend, introduce, &worker);
+    }
+    if (!fx_param_or("detached_again", false)) {
+        return omrthread_create_ex(handle, J9THREAD_ATTR_DEFAULT, suspend, introduce, &worker);
+    }
+    omrthread_attr_t attr = joinable_attributes(J9THREAD_CATEGORY_SYSTEM_THREAD);
+    omrthread_attr_set_detachstate(&attr, J9THREAD_CREATE_DETACHED);
+    const intptr_t status = omrthread_create_ex(handle, &attr, suspend, introduce, &worker);
+    omrthread_attr_destroy(&attr);
+    return status;
+}
+
 static void create(void)
 {
-    const uintptr_t suspend = (uintptr_t)fx_param("suspend");
+    const uintptr_t suspend = word_param("suspend");
     omrthread_t *handle = fx_param("wants_handle") ? &worker.handle : NULL;
     attach_main();
-    const intptr_t status =
-        fx_param_is("call", "create")
-            ? omrthread_create(handle, 0, (uintptr_t)fx_param("priority"), suspend, introduce, &worker)
-            : omrthread_create_ex(handle, J9THREAD_ATTR_DEFAULT, suspend, introduce, &worker);
+    const intptr_t status = create_by_choice(handle, suspend);
     FX_INT("created", status);
     if (status == 0 && suspend) {
         FX_BOOL("ran_while_suspended", opens_within_ms(&worker.started, GRACE_MS));
@@ -233,23 +234,18 @@ static int J9THREAD_PROC work_and_end(void *unused)
     return 0;
 }
 
-static void await_worker_gone(void)
+static void observe_bystanders_errno(void *unused)
 {
-    fx_sleep_ms(GRACE_MS);
-#if defined(__linux__)
-    for (int waited_ms = 0; syscall(SYS_tgkill, getpid(), (pid_t)worker.kernel_id, 0) == 0; waited_ms++) {
-        if (waited_ms == 2000) {
-            return; /* A library may keep the system's thread until the join. */
-        }
-        fx_sleep_ms(1);
-    }
-#endif
+    (void)unused;
+    omrthread_attach(NULL);
+    FX_INT("bystanders_errno", omrthread_get_os_errno());
+    omrthread_detach(NULL);
 }
 
 static void ended_thread(void)
 {
     start_joinable(work_and_end);
-    await_worker_gone();
+    await_gone(worker.kernel_id);
     const meter with = meter_for(chosen_reader(), worker.handle);
     const reading got = take_reading(&with);
     FX_INT("ended_status", got.status);
@@ -257,7 +253,10 @@ static void ended_thread(void)
     FX_INT("final_off_by_ns",
            got.status != 0 ? 0 : fx_off_by(got.cpu.total_ns, worker.before.total_ns, fx_process_cpu().total_ns));
     if (fx_provides("omrthread_get_os_errno")) {
+        fx_thread bystander;
         FX_INT("os_errno", omrthread_get_os_errno());
+        fx_thread_start(&bystander, observe_bystanders_errno, NULL);
+        fx_thread_join(&bystander);
     }
     FX_INT("join_status", omrthread_join(worker.handle));
 }
@@ -323,10 +322,36 @@ static void detach_and_attach(void)
     attach_main();
 }
 
+static int J9THREAD_PROC sign_in(void *unused)
+{
+    (void)unused;
+    worker.kernel_id = kernel_id();
+    fx_gate_open(&worker.started);
+    return 0;
+}
+
+static void create_and_forget(void)
+{
+    pthread_mutex_lock(&worker.started.lock);
+    worker.started.is_open = false;
+    pthread_mutex_unlock(&worker.started.lock);
+    must_succeed(omrthread_create(NULL, ROOMY_STACK, J9THREAD_PRIORITY_NORMAL, 0, sign_in, NULL), "omrthread_create");
+    fx_gate_wait(&worker.started);
+    await_gone(worker.kernel_id);
+}
+
+static void be_refused(void)
+{
+    omrthread_create(NULL, 0, J9THREAD_PRIORITY_MAX + 1, 0, do_nothing, NULL);
+}
+
 static void heap(void)
 {
     attach_main();
-    FX_INT("heap_growth", steady_heap_growth(fx_param_is("call", "attach") ? detach_and_attach : create_and_join,
+    FX_INT("heap_growth", steady_heap_growth(fx_param_is("call", "attach")    ? detach_and_attach
+                                             : fx_param_is("call", "create")  ? create_and_forget
+                                             : fx_param_is("call", "refused") ? be_refused
+                                                                              : create_and_join,
                                              (int)fx_param("rounds")));
 }
 
@@ -348,6 +373,9 @@ int main(int argc, char **argv)
         {"heap", heap},
     };
     fx_begin(argc, argv);
+    if (!fx_param_is("scenario", "heap")) {
+        fx_guard_heap();
+    }
     run_scenario(scenarios, COUNT_OF(scenarios));
     return fx_end();
 }

@@ -4,7 +4,9 @@
 
 #include "query_steps.h"
 
-enum { CROWD = 260, RACERS = 4, LAPS = 500 };
+#include "overlap.h"
+
+enum { CROWD = 260, RACERS = 4, LAPS = 10000, HANDOVERS_WANTED = 4000 };
 
 static actor crowd[CROWD];
 static int64_t stint_ns;
@@ -14,15 +16,16 @@ static void do_nothing(actor *self)
     (void)self;
 }
 
+/* The word may be "unjoinable". */
 static void create(actor *fresh)
 {
-    start_actor(fresh, use_category(step_category));
+    start_actor(fresh, use_category(step_category), strcmp(step_word, "unjoinable") != 0);
     perform(fresh, do_nothing); /* OMR looks at the monitor flag when the thread first runs. */
 }
 
 static void start(actor *fresh)
 {
-    start_actor(fresh, 0);
+    start_actor(fresh, 0, true);
 }
 
 static void attach(actor *self)
@@ -110,27 +113,39 @@ static void thin_crowd(actor *self)
     }
 }
 
+/* A plain thread is attached for each lap, and a created one changes its category. */
 static void run_laps(actor *self)
 {
-    for (int lap = 0; lap < LAPS; lap++) {
-        const int category = USER_1 + lap % 2;
-        note_status(omrthread_set_category(self->handle, use_category(category), J9THREAD_TYPE_SET_MODIFY));
+    const int number = (int)(self - crowd);
+    omrthread_attr_t attr = joinable_attributes(use_category(USER_1));
+    take_core(number);
+    for (int lap = 0; lap < LAPS && handovers < HANDOVERS_WANTED; lap++) {
+        const bool attaches = self->origin == ACTOR_IS_PLAIN;
+        const int category = attaches ? USER_1 : USER_1 + lap % 2;
+        note_status(attaches ? omrthread_attach_ex(&self->handle, &attr)
+                             : omrthread_set_category(self->handle, use_category(category), J9THREAD_TYPE_SET_MODIFY));
         const int64_t worked_ns = spend(stint_ns);
         record_work(category, worked_ns, worked_ns, worked_ns);
+        if (attaches) {
+            detach(self);
+        }
+        sign_for(number);
     }
+    omrthread_attr_destroy(&attr);
 }
 
+/* The word may be "attaching". */
 static void race(actor *self)
 {
     (void)self;
     J9ThreadsCpuUsage usage;
     for (int i = 0; i < RACERS; i++) {
-        create(&crowd[i]);
+        (strcmp(step_word, "attaching") == 0 ? start : create)(&crowd[i]);
     }
     for (int i = 0; i < RACERS; i++) {
         hand_over(&crowd[i], run_laps);
     }
-    for (int lap = 0; lap < LAPS; lap++) {
+    for (int query = 0; query < 500; query++) {
         note_status(ask(&usage));
     }
     for (int i = 0; i < RACERS; i++) {

@@ -1,10 +1,11 @@
 /* The object itself: its layout, its first state and its release. Nothing here needs a scripted
- * clock or an MPI clock. */
+ * clock, and the MPI clock may be refused. */
 #include "timer_api.h"
 
 #include <stddef.h>
 
 #include "fixture.h"
+#include "guarded_heap.h"
 
 static void use_every_timer(timer_set *set, int64_t sleep_ms)
 {
@@ -87,29 +88,41 @@ static void observe_fresh(int type)
     FX_INT("nonzero_totals", nonzero);
 }
 
-static void churn(int64_t rounds)
+static void churn(int type, int64_t rounds)
 {
     for (int64_t round = 0; round < rounds; round++) {
-        timer_set *set = timers_new(SYSTEM_TYPE), *mpi_set = timers_new(MPI_TYPE);
-        const int timer = (int)(round % NUM_TIMERS);
-        timers_set(set, timer, START_CALL);
-        timers_set(set, timer, STOP_CALL);
-        timers_get(set, timer);
+        timer_set *set = timers_new(type), *unused = timers_new(type);
+        use_every_timer(set, 0);
+#if defined(FX_API_PIO_TIMER)
+        set_timer_type(set, SYS_TIMER);
+        get_timer_type(set);
+#endif
         /* Half of the objects go while a timer runs. */
         if (round % 2 == 0) {
-            timers_set(set, timer, START_CALL);
+            timers_set(set, (int)(round / 2 % NUM_TIMERS), START_CALL);
         }
         timers_destroy(set);
-        timers_destroy(mpi_set);
+        timers_destroy(unused);
     }
 }
 
-static void observe_heap(void)
+static void observe_heap(int type)
 {
-    churn(1000);
+    churn(type, 600);
     const int64_t before = fx_heap_bytes();
-    churn(fx_param("rounds"));
+    churn(type, fx_param("rounds"));
     FX_INT("heap_growth", fx_heap_bytes() - before);
+}
+
+/* The survivor shows that nothing still points at an object that is gone. */
+static void observe_guarded(int type)
+{
+    fx_guard_heap();
+    timer_set *survivor = timers_new(SYSTEM_TYPE);
+    churn(type, 4);
+    FX_REAL("survivors_total", timers_get(survivor, 0));
+    use_every_timer(survivor, 0);
+    timers_destroy(survivor);
 }
 
 static void observe_null(void)
@@ -129,14 +142,17 @@ static void observe_null(void)
 int main(int argc, char **argv)
 {
     fx_begin(argc, argv);
+    const int type = fx_param_is("clock", "mpi") ? MPI_TYPE : SYSTEM_TYPE;
     if (fx_param_is("look_at", "header")) {
         observe_header();
     } else if (fx_param_is("look_at", "members")) {
         observe_members();
     } else if (fx_param_is("look_at", "fresh")) {
-        observe_fresh(fx_param_is("clock", "mpi") ? MPI_TYPE : SYSTEM_TYPE);
+        observe_fresh(type);
     } else if (fx_param_is("look_at", "heap")) {
-        observe_heap();
+        observe_heap(type);
+    } else if (fx_param_is("look_at", "guarded")) {
+        observe_guarded(type);
     } else if (fx_param_is("look_at", "null")) {
         observe_null();
     } else {

@@ -14,6 +14,8 @@ static void print_pick(const char *label, uint64_t attempts, uint64_t successes)
         length = (double)(attempts / divisor);
     } else if (IS("figures_in_float")) {
         length = (float)length;
+    } else if (IS("percentage_in_float")) {
+        rate = rate > 1e6 ? (float)rate : rate;
     } else if (IS("percentage_overflows")) {
         rate = (double)(100 * successes) / (double)attempts;
     } else if (IS("percentage_capped")) {
@@ -59,6 +61,13 @@ static void print_banner(const char *type, const char *name, void *id)
     if (IS("name_used_as_format")) {
         printf(name, type);
         puts("");
+    } else if (IS("type_used_as_format")) {
+        printf(type, name);
+        puts("");
+    } else if (IS("name_copy_lacks_room_for_its_end")) {
+        lost = malloc(strlen(name));
+        puts(strcpy(lost, name));
+        free(lost);
     } else if (IS("long_name_aborts") && strlen(name) >= 1024) {
         abort();
     } else if (IS("id_dereferenced")) {

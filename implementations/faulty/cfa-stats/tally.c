@@ -36,13 +36,17 @@ static void add_wrongly(volatile uint64_t *sum, uint64_t count)
     } else if (IS("not_atomic")) {
         /* Compilers make this one instruction, which only another core can interrupt. */
         *(uint64_t *)sum += count;
+    } else if (IS("first_tally_stores") && seen == 0) {
+        *sum = count;
+    } else if (IS("increment_not_atomic") && count == 1) {
+        ++*(uint64_t *)sum;
     } else if (IS("swap_not_retried")) {
         __atomic_compare_exchange_n(sum, &seen, seen + count, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
     } else if (IS("staged_in_a_static")) {
         scratch = count;
         __atomic_thread_fence(__ATOMIC_SEQ_CST);
         add((uint64_t *)sum, scratch);
-    } else if (!IS("dropped")) {
+    } else if (!IS("dropped") && !(IS("largest_count_means_none") && count == UINT64_MAX)) {
         add((uint64_t *)sum, count);
     }
 }

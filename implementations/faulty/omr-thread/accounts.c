@@ -161,9 +161,27 @@ void omrthread_detach(omrthread_t thread)
     REAL(omrthread_detach)(thread);
 }
 
+static omrthread_entrypoint_t callers_entrypoint;
+static int64_t unjoined_us;
+
+/* Takes an application thread's time out of the totals when it ends. A join puts it back. */
+static int J9THREAD_PROC run_and_hide_time(void *argument)
+{
+    const int result = callers_entrypoint(argument);
+    if (omrthread_get_category(omrthread_self()) & J9THREAD_CATEGORY_APPLICATION_THREAD) {
+        unjoined_us = clock_ns(CLOCK_THREAD_CPUTIME_ID) / 1000;
+        surplus_us -= unjoined_us;
+    }
+    return result;
+}
+
 intptr_t omrthread_create_ex(omrthread_t *handle, const omrthread_attr_t *attr, uintptr_t suspend,
                              omrthread_entrypoint_t entrypoint, void *entryarg)
 {
+    if (FAULT_IS("end_is_booked_by_the_join")) {
+        callers_entrypoint = entrypoint;
+        entrypoint = run_and_hide_time;
+    }
     const intptr_t status = REAL(omrthread_create_ex)(handle, attr, suspend, entrypoint, entryarg);
     live_threads++;
     if (handle != NULL && !(omrthread_lib_get_flags() & J9THREAD_LIB_FLAG_ENABLE_CPU_MONITOR)) {
@@ -178,6 +196,8 @@ intptr_t omrthread_join(omrthread_t thread)
     if (FAULT_IS("end_counts_twice")) {
         surplus_us += latest.applicationCpuTime;
     }
+    surplus_us += unjoined_us;
+    unjoined_us = 0;
     live_threads--;
     older_thread = NULL;
     return status;

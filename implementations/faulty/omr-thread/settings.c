@@ -63,19 +63,29 @@ intptr_t omrthread_attr_set_priority(omrthread_attr_t *attr, omrthread_prio_t pr
     return REAL(omrthread_attr_set_priority)(attr, slips ? J9THREAD_PRIORITY_MAX : priority);
 }
 
+intptr_t omrthread_attr_set_detachstate(omrthread_attr_t *attr, omrthread_detachstate_t state)
+{
+    const bool is_ignored = FAULT_IS("joinable_sticks") && state == J9THREAD_CREATE_DETACHED;
+    return is_ignored ? 0 : REAL(omrthread_attr_set_detachstate)(attr, state);
+}
+
 intptr_t omrthread_attr_destroy(omrthread_attr_t *attr)
 {
+    volatile char *const block = attr == NULL ? NULL : (char *)*attr;
     if (attr != NULL && *attr != NULL && (FAULT_IS("destroy_keeps_pointer") || FAULT_IS("destroy_leaks"))) {
         *attr = FAULT_IS("destroy_leaks") ? NULL : *attr;
         return 0;
     }
     const intptr_t status = REAL(omrthread_attr_destroy)(attr);
+    if (FAULT_IS("destroy_reads_after_free") && block != NULL) {
+        (void)*block;
+    }
     return FAULT_IS("second_destroy_succeeds") ? 0 : status;
 }
 
 uintptr_t omrthread_lib_set_flags(uintptr_t flags)
 {
-    const uintptr_t previous = REAL(omrthread_lib_set_flags)(flags);
+    const uintptr_t previous = REAL(omrthread_lib_set_flags)(FAULT_IS("flags_in_an_int") ? flags & INT32_MAX : flags);
     if (FAULT_IS("set_flags_replaces")) {
         omrthread_lib_clear_flags(~flags);
     }

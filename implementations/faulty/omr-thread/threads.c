@@ -6,7 +6,8 @@
 #include "narrow.h"
 
 static omrthread_t last_attached;
-static __thread uint8_t attach_count;
+static __thread uint16_t attach_count;
+static omrthread_os_errno_t shared_errno = J9THREAD_INVALID_OS_ERRNO;
 
 intptr_t omrthread_init_library(void)
 {
@@ -33,9 +34,9 @@ void omrthread_detach(omrthread_t thread)
     if (FAULT_IS("detach_leaks")) {
         leak();
     }
-    const bool is_last = FAULT_IS("first_detach_frees") || (FAULT_IS("attach_count_8_bits") && --attach_count == 0);
+    const bool is_last = FAULT_IS("first_detach_frees") || (FAULT_IS("attach_count_16_bits") && --attach_count == 0);
     REAL(omrthread_detach)(thread);
-    for (int i = 0; is_last && i < 1000; i++) {
+    for (int i = 0; is_last && i < 70000; i++) {
         REAL(omrthread_detach)(NULL);
     }
 }
@@ -57,12 +58,20 @@ uintptr_t omrthread_get_handle(omrthread_t thread)
 
 omrthread_os_errno_t omrthread_get_os_errno(void)
 {
-    return FAULT_IS("errno_starts_at_zero") ? 0 : REAL(omrthread_get_os_errno)();
+    const omrthread_os_errno_t own = REAL(omrthread_get_os_errno)();
+    shared_errno = own == J9THREAD_INVALID_OS_ERRNO ? shared_errno : own;
+    return FAULT_IS("errno_starts_at_zero") ? 0 : FAULT_IS("errno_is_shared") ? shared_errno : own;
+}
+
+/* Keeps the low `bits` of the argument if it is the one named. */
+static uintptr_t cut(const char *argument, uintptr_t value)
+{
+    return FAULT_HAS("argument", argument) ? value & (((uintptr_t)1 << FAULT_NUMBER("bits")) - 1) : value;
 }
 
 static uintptr_t suspension(uintptr_t suspend)
 {
-    return FAULT_IS("suspend_ignored") ? 0 : FAULT_IS("suspend_8_bits") ? (uint8_t)suspend : suspend;
+    return FAULT_IS("suspend_ignored") ? 0 : cut("suspend", suspend);
 }
 
 intptr_t omrthread_create(omrthread_t *handle, uintptr_t stacksize, uintptr_t priority, uintptr_t suspend,
@@ -72,8 +81,10 @@ intptr_t omrthread_create(omrthread_t *handle, uintptr_t stacksize, uintptr_t pr
         priority++;
     }
     const intptr_t status = REAL(omrthread_create)(handle, FAULT_IS("stack_size_ignored") ? 0 : stacksize,
-                                                   FAULT_IS("priority_8_bits") ? (uint8_t)priority : priority,
-                                                   suspension(suspend), entrypoint, entryarg);
+                                                   cut("priority", priority), suspension(suspend), entrypoint, entryarg);
+    if (FAULT_IS(status == 0 ? "unjoinable_thread_leaks" : "refused_create_leaks")) {
+        leak();
+    }
     return FAULT_IS("create_code_is_positive") ? -status : status;
 }
 

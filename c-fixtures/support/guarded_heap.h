@@ -1,0 +1,170 @@
+/* Puts the library's own allocations against guard pages, so that a block which is too small, or is
+ * used after its release, ends the case. Include it in one file of a fixture and call fx_guard_heap.
+ * It works with glibc, and elsewhere does nothing. fx_heap_bytes does not see guarded blocks. */
+#ifndef TICKPROOF_GUARDED_HEAP_H
+#define TICKPROOF_GUARDED_HEAP_H
+
+#include <stdlib.h>
+
+#include "fixture.h"
+
+/* A sanitizer needs the heap for itself. */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define FX_HEAP_IS_TAKEN
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer) || __has_feature(memory_sanitizer)
+#define FX_HEAP_IS_TAKEN
+#endif
+#endif
+
+#if defined(__GLIBC__) && !defined(FX_HEAP_IS_TAKEN)
+
+#include <dlfcn.h>
+#include <malloc.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* The usual heap need not be glibc's own, so it is looked up. A static link, and dlsym itself, get glibc's. */
+#define USUAL(function, otherwise) \
+    (__extension__(__typeof__(&function)) heap_next(&usual.function, #function, (void *)otherwise))
+static struct {
+    void *_Atomic malloc, *_Atomic calloc, *_Atomic realloc, *_Atomic free, *_Atomic malloc_usable_size;
+} usual;
+void *__libc_malloc(size_t size);
+void *__libc_calloc(size_t count, size_t size);
+void *__libc_realloc(void *block, size_t size);
+void __libc_free(void *block);
+
+static void *heap_next(void *_Atomic *known, const char *name, void *otherwise)
+{
+    static _Thread_local volatile bool is_looking;
+    if (*known == NULL && !is_looking) {
+        is_looking = true;
+        void *found = dlsym((void *)-1L, name); /* RTLD_NEXT, without its feature macro. */
+        *known = found == NULL ? otherwise : found;
+        is_looking = false;
+    }
+    return *known == NULL ? otherwise : *known;
+}
+
+/* Each slot is used once, and ends in a guard. Blocks that find no slot come from the usual heap. */
+enum { HEAP_SLOTS = 1024, HEAP_ROOM = 64 << 10, HEAP_SLOT = 2 * HEAP_ROOM, HEAP_ALIGNMENT = 16, HEAP_MARGIN = 64 };
+
+static struct {
+    unsigned char *_Atomic slots;
+    atomic_size_t taken;
+    struct {
+        unsigned char *start;
+        size_t size;
+    } blocks[HEAP_SLOTS];
+} guarded_heap;
+
+static unsigned char *heap_guard_of(size_t slot)
+{
+    return guarded_heap.slots + slot * HEAP_SLOT + HEAP_ROOM;
+}
+
+/* HEAP_SLOTS or more for a block of the usual heap. */
+static size_t heap_slot_of(const void *block)
+{
+    return guarded_heap.slots == NULL ? HEAP_SLOTS : ((uintptr_t)block - (uintptr_t)guarded_heap.slots) / HEAP_SLOT;
+}
+
+static void heap_demand(bool holds, const char *otherwise)
+{
+    if (!holds) {
+        fprintf(stderr, "the library %s\n", otherwise);
+        abort();
+    }
+}
+
+/* Alignment leaves a few bytes before the guard, where only poison can tell of a write. */
+static void heap_check(size_t slot)
+{
+    const unsigned char *start = guarded_heap.blocks[slot].start, *end = start + guarded_heap.blocks[slot].size;
+    heap_demand(fx_is_poison(start - HEAP_MARGIN, HEAP_MARGIN), "wrote before a block that it allocated");
+    heap_demand(fx_is_poison(end, (size_t)(heap_guard_of(slot) - end)), "wrote past a block that it allocated");
+}
+
+static void *heap_take(size_t size)
+{
+    if (guarded_heap.slots == NULL || size > HEAP_ROOM - HEAP_MARGIN) {
+        return NULL;
+    }
+    const size_t slot = guarded_heap.taken++, span = (size + HEAP_ALIGNMENT - 1) / HEAP_ALIGNMENT * HEAP_ALIGNMENT;
+    if (slot >= HEAP_SLOTS || mprotect(heap_guard_of(slot) - HEAP_ROOM, HEAP_ROOM, PROT_READ | PROT_WRITE) != 0) {
+        return NULL;
+    }
+    fx_poison(heap_guard_of(slot) - span - HEAP_MARGIN, span + HEAP_MARGIN);
+    guarded_heap.blocks[slot].size = size;
+    return guarded_heap.blocks[slot].start = heap_guard_of(slot) - span;
+}
+
+#define REPLACES_LIBC __attribute__((visibility("default")))
+
+REPLACES_LIBC void *malloc(size_t size)
+{
+    void *block = heap_take(size);
+    return block == NULL ? USUAL(malloc, __libc_malloc)(size) : block;
+}
+
+REPLACES_LIBC void *calloc(size_t count, size_t size)
+{
+    void *block = count < HEAP_ROOM && size < HEAP_ROOM ? heap_take(count * size) : NULL;
+    return block == NULL ? USUAL(calloc, __libc_calloc)(count, size) : memset(block, 0, count * size);
+}
+
+REPLACES_LIBC void free(void *block)
+{
+    const size_t slot = heap_slot_of(block);
+    if (slot >= HEAP_SLOTS) {
+        USUAL(free, __libc_free)(block);
+        return;
+    }
+    heap_demand(guarded_heap.blocks[slot].start == block, "freed a block twice, or not at its start");
+    heap_check(slot);
+    guarded_heap.blocks[slot].start = NULL;
+    mprotect(heap_guard_of(slot) - HEAP_ROOM, HEAP_ROOM, PROT_NONE);
+}
+
+REPLACES_LIBC void *realloc(void *block, size_t size)
+{
+    const size_t slot = heap_slot_of(block);
+    if (slot >= HEAP_SLOTS) {
+        return block == NULL ? malloc(size) : USUAL(realloc, __libc_realloc)(block, size);
+    }
+    void *moved = malloc(size);
+    if (moved != NULL) {
+        memcpy(moved, block, size < guarded_heap.blocks[slot].size ? size : guarded_heap.blocks[slot].size);
+        free(block);
+    }
+    return moved;
+}
+
+REPLACES_LIBC size_t malloc_usable_size(void *block)
+{
+    const size_t slot = heap_slot_of(block);
+    return slot < HEAP_SLOTS ? guarded_heap.blocks[slot].size : USUAL(malloc_usable_size, NULL)(block);
+}
+
+static inline void fx_guard_heap(void)
+{
+    void *slots = mmap(NULL, (size_t)HEAP_SLOTS * HEAP_SLOT, PROT_NONE, MAP_PRIVATE | MAP_ANON, -1, 0);
+    if (slots == MAP_FAILED) {
+        fx_inconclusive("the system refused memory with guard pages");
+    }
+    guarded_heap.slots = slots;
+}
+
+#else
+
+static inline void fx_guard_heap(void)
+{
+}
+
+#endif
+
+#endif
