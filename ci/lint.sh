@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# Formatting and warnings, for the Rust, the C and the scripts.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+# A source is clean if it compiles without a warning against the headers of some API.
+check_c() {
+    local compiler=$1 source=$2 api macro complaints=
+    local apis=(include/*)
+    for api in $(printf '%s\n' "${apis[@]#include/}" | grep -Fxf <(tr / '\n' <<<"$source")) "${apis[@]#include/}"; do
+        macro=${api^^}
+        complaints+=$("$compiler" -std=gnu11 -Wall -Wextra -Werror -fsyntax-only "-DFX_API_${macro//-/_}" \
+            "-Iinclude/$api" -Ic-fixtures/support -Ic-fixtures -Iimplementations/faulty \
+            -Iharness/tests/cli/toy/include/toy "$source" 2>&1) && return 0
+    done
+    echo "$compiler: $source is not clean:"$'\n'"${complaints:0:3000}" >&2
+    return 1
+}
+export -f check_c
+
+cargo fmt --all --check
+cargo clippy --all-targets -- -D warnings
+git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck --external-sources
+for compiler in gcc clang-19; do
+    git ls-files -z '*.c' | xargs -0 -n 1 -P "$(nproc)" bash -c 'check_c "$@"' check_c "$compiler"
+done
