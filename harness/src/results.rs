@@ -210,6 +210,13 @@ impl Results {
 }
 
 impl CaseResult {
+    /// What an `info` case recorded, unless it differs between runs of one library.
+    pub fn comparable_record(&self) -> Option<Record> {
+        let ending = self.reason.iter().map(|reason| ("(ending)".to_owned(), Value::Text(reason.clone())));
+        (self.verdict == Verdict::Info && !self.volatile)
+            .then(|| self.observations.clone().into_iter().chain(ending).collect())
+    }
+
     /// What an `info` case recorded, in one printable line.
     pub fn recorded(&self) -> String {
         let values = self.observations.iter().map(|(name, value)| format!("{name} = {}", value.describe(name)));

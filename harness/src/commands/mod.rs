@@ -1,9 +1,11 @@
 //! The command line: a module for each command.
 
 mod completions;
+mod diff;
 mod export;
 mod faults;
 mod list;
+mod report;
 mod requirements;
 mod run;
 mod schema;
@@ -35,6 +37,10 @@ enum Command {
     Export(export::Arguments),
     /// Show that the suite catches the shipped faulty libraries and passes the conforming variants
     Faults(faults::Arguments),
+    /// Merge shards, platforms and implementations into one HTML matrix
+    Report(report::Arguments),
+    /// List the verdicts and info observations that changed between two runs
+    Diff(diff::Arguments),
     /// Print every requirement with its source and its cases, as Markdown
     Requirements(requirements::Arguments),
     /// Print the JSON Schema of what --json writes
@@ -63,6 +69,8 @@ pub fn main() -> ExitCode {
         Command::List(arguments) => list::execute(&arguments),
         Command::Export(arguments) => export::execute(&arguments),
         Command::Faults(arguments) => faults::execute(&arguments),
+        Command::Report(arguments) => report::execute(&arguments),
+        Command::Diff(arguments) => diff::execute(&arguments),
         Command::Requirements(arguments) => requirements::execute(&arguments),
         Command::Schema(arguments) => schema::execute(&arguments),
         Command::Completions(arguments) => completions::execute(&arguments),

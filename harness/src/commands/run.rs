@@ -12,7 +12,7 @@ use crate::compare::{Comparison, Inputs};
 use crate::options::{Selection, Setup, Subject};
 use crate::pipeline::Pipeline;
 use crate::plan::{Candidate, Plan, Session};
-use crate::report::{self, Outputs, terminal};
+use crate::report::{self, Outputs, Progress, terminal};
 use crate::results::CaseResult;
 use crate::suite::Baseline;
 use crate::{judge, output_file};
@@ -63,20 +63,20 @@ pub fn execute(arguments: &Arguments) -> Result<Outcome> {
         fail_fast: arguments.fail_fast,
         ..Pipeline::new(&candidate, arguments.bless)?
     };
+    let cases = plan.cases();
+    let progress = Progress::start(cases.len() + inputs.files.len(), arguments.verbose);
     let mut results = pipeline.build(&plan)?;
     for api in inputs.api_ids().filter(|api| plan.api_ids().all(|planned| planned != *api)) {
         results.apis.push(candidate.prepare(api)?.report());
     }
 
-    let cases = plan.cases();
-    report::print(&terminal::opening(&results, cases.len() + inputs.files.len()));
-    let announce = |result: &CaseResult| {
-        report::print(&terminal::case(&results, &pipeline.with_baseline(result.clone()), arguments.verbose));
-    };
+    progress.open(&results);
+    let announce = |result: &CaseResult| progress.advance(&results, &pipeline.with_baseline(result.clone()));
     let mut unadjusted = pipeline.run_all(&cases, announce)?;
     for (file, other) in inputs.files.iter().cartesian_product(&other) {
         unadjusted.push(file.compare(&candidate, other).inspect(announce)?);
     }
+    drop(progress);
     let is_judged = unadjusted.iter().any(|case| case.verdict.is_judged());
     if let Some(path) = to_bless.filter(|_| is_judged) {
         pipeline.baseline = bless(path, &unadjusted)?;

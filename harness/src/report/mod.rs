@@ -1,13 +1,16 @@
 //! Presents results. Nothing here decides a verdict.
 
 mod annotations;
+pub mod diff;
 pub mod failure;
+pub mod html;
 pub mod json;
 mod junit;
+pub mod merge;
 mod outputs;
 mod progress;
 pub mod requirements;
-mod summary;
+pub mod summary;
 pub mod terminal;
 
 use std::io::{ErrorKind, Write};

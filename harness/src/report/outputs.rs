@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
+use itertools::Itertools;
 
-use super::{json, junit};
+use super::merge::Run;
+use super::{html, json, junit};
 use crate::output_file;
 use crate::results::Results;
 
@@ -17,16 +19,31 @@ pub struct Outputs {
     /// Write the results as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
+    /// Write the results as one self-contained HTML page
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
 }
 
 impl Outputs {
     /// Call it before the work, so that a long run is not lost to a wrong path.
     pub fn check_writable(&self) -> Result<()> {
-        self.json.iter().chain(&self.junit).try_for_each(|path| output_file::check_writable(path))
+        let paths = [&self.json, &self.junit, &self.html].into_iter().flatten().collect_vec();
+        if let Some(path) = paths.iter().duplicates().next() {
+            bail!("two reports would both be written to {}", path.display());
+        }
+        paths.into_iter().try_for_each(|path| output_file::check_writable(path))
     }
 
     pub fn write(&self, results: &Results) -> Result<()> {
-        self.json.iter().try_for_each(|path| json::write(path, results))?;
-        self.junit.iter().try_for_each(|path| output_file::write(path, junit::render(results)?.as_bytes()))
+        if let Some(path) = &self.json {
+            json::write(path, results)?;
+        }
+        if let Some(path) = &self.junit {
+            output_file::write(path, junit::render(results)?.as_bytes())?;
+        }
+        if let Some(path) = &self.html {
+            output_file::write(path, html::render(&[Run::new(results.clone())?])?.as_bytes())?;
+        }
+        Ok(())
     }
 }

@@ -1,29 +1,40 @@
 //! What a run came to, in the words that every report uses.
 
 use itertools::Itertools;
+use serde::Serialize;
 
 use crate::results::{CaseResult, Results, Verdict};
+use crate::text::printable;
 
-pub fn outcome(results: &Results) -> &'static str {
+#[derive(Serialize)]
+pub struct Conclusion {
+    /// They follow the implementation's name.
+    pub words: String,
+    /// The verdict whose colour they take.
+    pub tone: Verdict,
+}
+
+pub fn conclusion(results: &Results) -> Conclusion {
     let any = |test: fn(Verdict) -> bool| results.cases.iter().any(|case| test(case.verdict));
-    if results.has_findings() {
-        "does not conform"
+    let (good, bad) = match results.against.as_deref().map(printable) {
+        Some(other) => (format!("agrees with {other}"), format!("differs from {other}")),
+        None => ("conforms".into(), "does not conform".into()),
+    };
+    let (words, tone) = if results.has_findings() {
+        (bad, Verdict::Fail)
     } else if !any(Verdict::is_judged) {
-        "was not judged"
+        ("was not judged".into(), Verdict::Skipped)
     } else if any(|verdict| verdict == Verdict::KnownFailure) {
-        "conforms, known failures aside"
+        (good + ", known failures aside", Verdict::KnownFailure)
     } else {
-        "conforms"
-    }
+        (good, Verdict::Pass)
+    };
+    Conclusion { words, tone }
 }
 
-/// How often each verdict occurs, in the order of their declaration.
-pub fn counts<'a>(cases: impl IntoIterator<Item = &'a CaseResult>) -> Vec<(usize, Verdict)> {
-    cases.into_iter().map(|case| case.verdict).sorted().dedup_with_count().collect()
-}
-
-pub fn tally<'a>(cases: impl IntoIterator<Item = &'a CaseResult>) -> String {
-    counts(cases).into_iter().map(|(number, verdict)| format!("{number} {verdict}")).join(", ")
+pub fn tally(cases: &[CaseResult]) -> String {
+    let counts = cases.iter().map(|case| case.verdict).sorted().dedup_with_count();
+    counts.map(|(number, verdict)| format!("{number} {verdict}")).join(", ")
 }
 
 /// The requirements all of whose cases, among those of one API, were skipped or inconclusive.

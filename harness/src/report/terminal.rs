@@ -5,7 +5,8 @@ use std::env;
 use console::Style;
 use itertools::Itertools;
 
-use super::{annotations, failure, summary};
+use super::summary::{self, Conclusion};
+use super::{annotations, failure};
 use crate::results::{ApiReport, CaseResult, Results, Verdict};
 use crate::suite::api_of;
 use crate::text::{count, printable};
@@ -62,11 +63,11 @@ pub fn case(results: &Results, case: &CaseResult, verbose: bool) -> String {
 pub fn summary(results: &Results) -> String {
     let is_github = env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true");
     let annotations = if is_github { annotations::render(results) } else { String::new() };
-    let style = style_of(if results.has_findings() { Verdict::Fail } else { Verdict::Pass });
+    let Conclusion { words, tone } = summary::conclusion(results);
     let conclusion = format!(
         "{} {}: {} in {:.1} s{}\n",
         failure::context(results),
-        style.apply_to(summary::outcome(results)),
+        style_of(tone).apply_to(words),
         summary::tally(&results.cases),
         results.seconds,
         results.shard.iter().map(|shard| format!(" (shard {shard} only)")).format(""),
