@@ -12,4 +12,6 @@ mod libraries;
 mod page;
 mod reports;
 mod tools;
+mod platforms;
+mod targets;
 mod verdicts;
