@@ -2,14 +2,16 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::{Context, Result};
 use itertools::Itertools;
 
 use super::builder::Builder;
 use super::cache::Key;
-use super::library::{Form, dlls_imported_by};
-use super::link::Part;
+use super::library::{Form, Library, dlls_imported_by};
+use super::link_line::Part;
+use crate::run::run_tool;
 
 /// The DLLs that `imports` lead to, directly or not, each with the name that it is asked for by.
 /// Those that are found nowhere are taken to be the system's.
@@ -59,4 +61,18 @@ pub fn with_its_dlls(builder: &Builder, program: &Path, parts: &[Part]) -> Resul
         Ok(files.iter().try_for_each(|(name, path)| fs::hard_link(path, folder.join(name)))?)
     })?;
     Ok(folder.join(PROGRAM))
+}
+
+/// An import library for all that `dll` exports except `hidden`.
+pub fn import_library(builder: &Builder, dll: &Library, hidden: &[&str]) -> Result<PathBuf> {
+    let exports = dll.defined.iter().filter(|symbol| !hidden.contains(&symbol.as_str())).sorted();
+    let definition = format!("EXPORTS\n{}", exports.map(|symbol| format!("\"{symbol}\"\n")).join(""));
+    let own_name = dll.own_name.as_deref().unwrap_or_default();
+    let name = format!("{}.a", Key::default().word(own_name).word(&definition).name());
+    builder.cache.entry("archives", &name, |archive| {
+        fs::write(archive.with_extension("def"), definition)?;
+        let mut dlltool = Command::new(builder.toolchain.companion("dlltool")?);
+        dlltool.current_dir(archive.with_file_name("")).args(["--dllname", own_name, "--output-lib", &name]);
+        run_tool(dlltool.arg("--input-def").arg(archive.with_extension("def"))).map(drop)
+    })
 }

@@ -6,6 +6,7 @@ mod dlls;
 mod emulator;
 mod library;
 mod link;
+mod link_line;
 mod reference;
 mod suppliers;
 mod target;

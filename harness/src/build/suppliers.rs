@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::builder::Builder;
 use super::library::Form;
-use super::link::LinkLine;
+use super::link_line::LinkLine;
 use crate::run::{Ending, Invocation, Launcher, Marker};
 use crate::suite::{Manifest, Suite};
 use crate::value::Value;

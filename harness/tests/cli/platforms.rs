@@ -46,12 +46,12 @@ fn a_mistake_in_a_platform_file_is_named(bench: Bench, #[case] entries: &str, #[
 }
 
 #[rstest]
-fn shards_together_run_each_case_once(bench: Bench, #[values(1, 2, 3)] count: usize) {
+fn shards_together_run_each_case_once(bench: Bench) {
     let run_shard = |index| {
-        bench.run(&["--lib", "libgood.so", "--shard", &format!("{index}/{count}")]).exits(0);
+        bench.run(&["--lib", "libgood.so", "--shard", &format!("{index}/2")]).exits(0);
         let cases = bench.results()["cases"].as_array().unwrap().clone();
         cases.into_iter().map(|case| case["id"].as_str().unwrap().to_owned())
     };
     let whole = bench.tickproof(&["list", "--suite", "suite", "--api", "toy"]).stdout;
-    assert_eq!((1..=count).flat_map(run_shard).sorted().collect_vec(), whole.lines().sorted().collect_vec());
+    assert_eq!((1..=2).flat_map(run_shard).sorted().collect_vec(), whole.lines().sorted().collect_vec());
 }

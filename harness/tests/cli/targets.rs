@@ -4,21 +4,15 @@
 use rstest::rstest;
 
 use crate::bench::{ADD, Bench, NAME, NARROW_ADD, NEGATE, Outcome, bench};
+use crate::tools::find;
 
 const S390X: &str = "s390x-unknown-linux-gnu";
 const WINDOWS: &str = "x86_64-pc-windows-gnu";
 const MINGW: &str = "x86_64-w64-mingw32-gcc";
 const GOOD: [&str; 3] = [ADD, NEGATE, NAME];
 
-fn lacks(tools: &[&str]) -> bool {
-    let Some(tool) = tools.iter().find(|tool| which::which(tool).is_err()) else { return false };
-    assert!(std::env::var("TICKPROOF_REQUIRE_ALL").as_deref() != Ok("1"), "{tool} is not installed");
-    eprintln!("skipped: {tool} is not installed");
-    true
-}
-
 fn lacks_windows_tools() -> bool {
-    lacks(&[MINGW, "wine"])
+    find(&[MINGW]).and(find(&["wine"])).is_none()
 }
 
 fn compile(bench: &Bench, compiler: &str, name: &str, code: &[&str], flags: &[&str]) {
@@ -60,7 +54,7 @@ fn the_hosts_compiler_does_not_pass_for_a_cross_compiler(bench: Bench, #[case] t
 
 #[rstest]
 fn a_big_endian_library_runs_under_its_emulator(bench: Bench) {
-    if lacks(&["s390x-linux-gnu-gcc", "qemu-s390x"]) {
+    if find(&["s390x-linux-gnu-gcc"]).and(find(&["qemu-s390x"])).is_none() {
         return;
     }
     let takes_first_byte = "int toy_negate(int value) { return -*(char *)&value; }\n";
