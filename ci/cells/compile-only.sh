@@ -18,17 +18,18 @@ TICKPROOF_BUILD_NO_REFERENCE=1 cargo check --locked -p tickproof --features blak
 conda_install "$TICKPROOF_PREFIX/zig" zig=0.15.2
 object=$(mktemp --suffix .o)
 trap 'rm -f "$object"' EXIT
+# compile API FOLDER
 compile() {
-    local source
-    for source in $(find "${@:3}" -name '*.c'); do
-        "$TICKPROOF_PREFIX/zig/bin/zig" cc -target "$1" -std=gnu11 -Wall -Wextra -Werror -c -o "$object" \
-            "-Iinclude/$2" "-DFX_API_$(tr a-z- A-Z_ <<<"$2")" -Ic-fixtures/support -Ic-fixtures "$source"
+    local target
+    for target in aarch64-macos x86_64-freebsd; do
+        find "c-fixtures/$2" -name '*.c' -print0 | xargs -0 -n 1 "$TICKPROOF_PREFIX/zig/bin/zig" cc -target "$target" \
+            -std=gnu11 -Wall -Wextra -Werror -c -o "$object" \
+            "-Iinclude/$1" "-DFX_API_$(tr a-z- A-Z_ <<<"$1")" -Ic-fixtures/support -Ic-fixtures
     done
 }
-for target in aarch64-macos x86_64-freebsd; do
-    compile "$target" pio-timer c-fixtures/support c-fixtures/common/timers
-    for folder in include/*; do
-        api=${folder#include/}
-        if [ -d "c-fixtures/$api" ]; then compile "$target" "$api" "c-fixtures/$api"; fi
-    done
+compile io-timer support
+compile io-timer common/timers
+compile remarks-v1 remarks
+for api in $(basename -a include/*); do
+    if [ -d "c-fixtures/$api" ]; then compile "$api" "$api"; fi
 done
