@@ -14,30 +14,36 @@ static struct held {
 static size_t count;
 static int64_t changed;
 
+static void check_bytes(const struct held *one)
+{
+    changed += remark_digest(&one->view) != one->digest;
+}
+
+static void check_entry(const struct held *one)
+{
+    const struct remark again = reader_view(one->entry);
+    changed += remark_digest(&again) != one->digest;
+    check_bytes(one);
+    free(again.arguments);
+}
+
+static void check_entry_and_dispose(const struct held *one)
+{
+    check_entry(one);
+    LLVMRemarkEntryDispose(one->entry);
+}
+
 static void read_all(LLVMRemarkParserRef parser, bool dispose_at_once)
 {
     for (LLVMRemarkEntryRef entry; count < MOST_REMARKS && (entry = LLVMRemarkParserGetNext(parser)) != NULL; count++) {
         held[count].entry = entry;
         held[count].view = reader_view(entry);
         held[count].digest = remark_digest(&held[count].view);
+        check_entry(&held[count]);
         if (dispose_at_once) {
             LLVMRemarkEntryDispose(entry);
         }
     }
-}
-
-static void check_bytes(const struct held *one)
-{
-    changed += remark_digest(&one->view) != one->digest;
-}
-
-static void check_entry_and_dispose(const struct held *one)
-{
-    const struct remark again = reader_view(one->entry);
-    changed += remark_digest(&again) != one->digest;
-    check_bytes(one);
-    free(again.arguments);
-    LLVMRemarkEntryDispose(one->entry);
 }
 
 /* Odd entries go first and backwards, so disposal follows neither order of creation. */
@@ -154,7 +160,7 @@ static void keep_handles(bool as_positions)
 /* The strings and the buffer are gone by now. The rest of an entry is not. */
 static void outlive_parser(const struct source *source)
 {
-    fx_guarded_revoke((void *)source->data, source->size);
+    fx_guarded_revoke((void *)source->data, source->size + terminator_size());
     for (size_t i = 0; i < count; i++) {
         changed += can.hotness && LLVMRemarkEntryGetHotness(held[i].entry) != held[i].view.hotness;
         changed += can.stated_arguments && LLVMRemarkEntryGetNumArgs(held[i].entry) != held[i].view.stated_arguments;

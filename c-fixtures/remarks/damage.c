@@ -41,7 +41,8 @@ int main(int argc, char **argv)
     reader_begin();
     whole = source_load(1);
     const bool cuts = fx_param_is("damage", "cuts");
-    char *block = fx_guarded(whole.size);
+    char *block = fx_guarded(whole.size + terminator_size());
+    memset(block + whole.size, 0, terminator_size());
     struct tally tally = {0};
     for (size_t at = cuts ? 1 : 0; at < whole.size; at++) {
         struct source damaged = whole;

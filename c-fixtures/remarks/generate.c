@@ -7,34 +7,40 @@ static const char words[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXY
 
 struct generator {
     uint64_t state;
-    const char *alphabet;
+    struct text alphabet, key_alphabet;
+    bool is_utf8;
     int64_t length, arguments, hotness_bits;
     struct text *vocabulary;
     size_t vocabulary_size;
 };
 
-static const char *chosen_alphabet(void)
+#define LETTERS(literal) ((struct text){literal, sizeof literal - 1})
+
+static struct text chosen_alphabet(void)
 {
-    static char binary[256];
+    static char binary[255];
     if (!fx_has_param("alphabet") || fx_param_is("alphabet", "words")) {
-        return words;
+        return LETTERS(words);
     }
     if (fx_param_is("alphabet", "spaced")) {
-        return "abcdefgh  :#,{}[]\"\\-!&*|>%@";
+        return LETTERS("abcdefgh   /:#,{}[]\"\\-!&*|>%@");
+    }
+    if (fx_param_is("alphabet", "accented")) {
+        return LETTERS("abcd\xC3");
     }
     if (fx_param_is("alphabet", "apostrophes")) {
-        return "abcdefgh '";
+        return LETTERS("abcdefgh '");
     }
     if (fx_param_is("alphabet", "escapes")) {
-        return "abcdefgh '\"\\\n\t\r\x01\x1b";
+        return LETTERS("abcdefgn '\"\\\n\t\r\x01\x1b\0");
     }
     if (!fx_param_is("alphabet", "binary")) {
         fx_broken("unknown alphabet", fx_param_text("alphabet"));
     }
-    for (int i = 0; i < 255; i++) {
+    for (size_t i = 0; i < sizeof binary; i++) {
         binary[i] = (char)(i + 1);
     }
-    return binary;
+    return (struct text){binary, sizeof binary};
 }
 
 static size_t below(struct generator *from, size_t limit)
@@ -42,23 +48,29 @@ static size_t below(struct generator *from, size_t limit)
     return (size_t)(fx_random(&from->state) % limit);
 }
 
-/* Every width is as likely as any other, so each narrowing shows. */
+/* Every width is as likely as any other, so each narrowing shows. The largest value, a favourite sentinel, is common. */
 static uint64_t number(struct generator *from, int64_t most_bits)
 {
+    if (below(from, 16) == 0) {
+        return UINT64_MAX >> (64 - most_bits);
+    }
     const size_t bits = below(from, (size_t)most_bits + 1);
     return bits == 0 ? 0 : (fx_random(&from->state) | UINT64_C(1) << 63) >> (64 - bits);
 }
 
-static struct text text_from(struct generator *from, const char *alphabet, size_t longest)
+static struct text text_from(struct generator *from, struct text alphabet, size_t longest)
 {
     size_t size = from->length > 0 ? (size_t)from->length : 1 + below(from, LONGEST_USUAL_STRING);
     size = size < longest ? size : longest;
     char *data = zeroed(size, 1);
-    const size_t letters = strlen(alphabet);
     for (size_t i = 0; i < size; i++) {
-        data[i] = alphabet[below(from, letters)];
+        data[i] = alphabet.data[below(from, alphabet.size)];
+        if (from->is_utf8 && data[i] == '\xC3') {
+            const bool has_room = i + 1 < size;
+            data[i += has_room] = has_room ? '\xA9' : 'e';
+        }
     }
-    if (alphabet == words) {
+    if (alphabet.data == words) {
         data[0] = '_'; /* No YAML schema then takes it for a number, a boolean or null. */
     }
     return (struct text){data, size};
@@ -80,7 +92,7 @@ static void make_vocabulary(struct generator *from, size_t size)
 static struct text any_key(struct generator *from)
 {
     static const struct text usual[] = {{"String", 6}, {"Callee", 6}, {"Caller", 6}};
-    return from->vocabulary_size > 0 ? usual[below(from, 3)] : text_from(from, words, LONGEST_KEY);
+    return from->vocabulary_size > 0 ? usual[below(from, 3)] : text_from(from, from->key_alphabet, LONGEST_KEY);
 }
 
 static struct text any_text(struct generator *from)
@@ -126,6 +138,8 @@ struct remarks generate_remarks(uint64_t seed)
     struct generator from = {
         .state = seed,
         .alphabet = chosen_alphabet(),
+        .key_alphabet = fx_param_or("odd_keys", false) ? chosen_alphabet() : LETTERS(words),
+        .is_utf8 = fx_param_is("alphabet", "accented"),
         .length = fx_param_or("length", 0),
         .arguments = fx_param_or("arguments", -1),
         .hotness_bits = fx_param_or("hotness_bits", 32),

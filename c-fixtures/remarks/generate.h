@@ -12,8 +12,9 @@
  *   rising        "length" or "arguments": it grows by one with every remark
  *   vocabulary    how many different strings there are, all nearly alike (default: none repeats)
  *   hotness_bits  the widest hotness (default 32)
- *   alphabet      "words" (default) needs no quoting, "spaced" needs quotes, "apostrophes" needs them doubled,
- *                 "escapes" needs backslashes, and "binary" is any byte but NUL */
+ *   alphabet      "words" (default) needs no quoting, "spaced" and "accented" need quotes, "apostrophes" needs them
+ *                 doubled, "escapes" needs backslashes, and "binary" is any byte but NUL
+ *   odd_keys      keys use the alphabet too, as no compiler's do */
 struct remarks generate_remarks(uint64_t seed);
 
 /* Writes them as a compiler does. */

@@ -4,9 +4,11 @@
  *             or "same_address": in turn, with one block of memory for every source
  *   shared    all parsers read the same buffer
  *   rounds    how often each source is read, in turn or on threads */
+#define _GNU_SOURCE
 #include "check.h"
 
 #include "bytes.h"
+#include "overlap.h"
 
 static fx_gate start = FX_GATE_INIT;
 static int64_t rounds;
@@ -39,7 +41,6 @@ static void finish(void *argument)
 
 static void read_rounds(void *check)
 {
-    fx_gate_wait(&start);
     for (int64_t round = 0; round < rounds; round++) {
         open_parser(check);
         check_to_end(check);
@@ -80,11 +81,19 @@ static void interleave(struct check *checks, size_t count, void (*run)(void (*)(
     }
 }
 
+static void read_on_own_core(void *check)
+{
+    static atomic_int started;
+    take_core(started++);
+    fx_gate_wait(&start);
+    read_rounds(check);
+}
+
 static void run_side_by_side(struct check *checks, size_t count)
 {
     fx_thread *threads = zeroed(count, sizeof *threads);
     for (size_t i = 0; i < count; i++) {
-        fx_thread_start(&threads[i], read_rounds, &checks[i]);
+        fx_thread_start(&threads[i], read_on_own_core, &checks[i]);
     }
     fx_gate_open(&start);
     for (size_t i = 0; i < count; i++) {
@@ -99,9 +108,9 @@ static void read_at_one_address(struct source *sources, struct check *checks, si
     for (size_t i = 0; i < count; i++) {
         largest = sources[i].size > largest ? sources[i].size : largest;
     }
-    char *block = fx_guarded(largest);
+    char *block = fx_guarded(largest + terminator_size());
     for (size_t i = 0; i < count; i++) {
-        sources[i].data = memcpy(block, sources[i].data, sources[i].size);
+        sources[i].data = memcpy(block, sources[i].data, sources[i].size + terminator_size());
         open_parser(&checks[i]);
         check_to_end(&checks[i]);
         finish(&checks[i]);
@@ -145,7 +154,6 @@ int main(int argc, char **argv)
     } else if (fx_param_is("schedule", "same_address")) {
         read_at_one_address(sources, checks, count);
     } else {
-        fx_gate_open(&start);
         for (size_t i = 0; i < count; i++) {
             read_rounds(&checks[i]);
         }

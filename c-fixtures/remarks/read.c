@@ -57,8 +57,8 @@ static void keep_calling(LLVMRemarkParserRef parser, const char *held_message)
         if (can.error_flag) FX_INT("later_flags", LLVMRemarkParserHasError(parser));
     }
     if (can.message) {
-        FX_STRING("later_message", LLVMRemarkParserGetErrorMessage(parser));
         if (fx_param_or("hold_message", false)) FX_STRING("held_message", held_message);
+        FX_STRING("later_message", LLVMRemarkParserGetErrorMessage(parser));
     }
 }
 

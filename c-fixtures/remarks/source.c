@@ -5,13 +5,19 @@
 #include "remarks-v1/container.h"
 #endif
 
+size_t terminator_size(void)
+{
+    return !fx_param_or("stays_in_buffer", true);
+}
+
 const char *guarded_copy(const void *data, size_t size)
 {
-    char *copy = fx_guarded(size);
+    const size_t extent = size + terminator_size();
+    char *copy = memset(fx_guarded(extent), 0, extent);
     if (size > 0) {
         memcpy(copy, data, size);
     }
-    fx_guarded_freeze(copy, size);
+    fx_guarded_freeze(copy, extent);
     return copy;
 }
 
@@ -24,18 +30,42 @@ static void add_valid_remarks(struct bytes *out, const char *name, int64_t count
     }
 }
 
+#define FIELDS "--- !Missed\nPass:            licm\nName:            Hoisted\nFunction:        sum\n"
+#define ARGUMENT FIELDS "Args:\n  - Callee:          g\n    "
+
+/* What goes around the input, for each value of `input_is`. */
+static const struct frame {
+    const char *name, *start, *end;
+} frames[] = {
+    {"file", "", ""},
+    {"fields", FIELDS, ""},
+    {"value", FIELDS "Args:\n  - String:          ", "\n...\n"},
+    {"hotness", FIELDS "Hotness:         ", "\n...\n"},
+    {"line", FIELDS "DebugLoc:        { File: a.c, Line: ", ", Column: 2 }\n...\n"},
+    {"column", FIELDS "DebugLoc:        { File: a.c, Line: 1, Column: ", " }\n...\n"},
+    {"argument_line", ARGUMENT "DebugLoc:        { File: a.c, Line: ", ", Column: 2 }\n...\n"},
+    {"argument_column", ARGUMENT "DebugLoc:        { File: a.c, Line: 1, Column: ", " }\n...\n"},
+};
+
+static const struct frame *chosen_frame(void)
+{
+    for (size_t i = 0; i < sizeof frames / sizeof *frames; i++) {
+        if (!fx_has_param("input_is") || fx_param_is("input_is", frames[i].name)) {
+            return &frames[i];
+        }
+    }
+    fx_broken("unknown kind of input", fx_param_text("input_is"));
+}
+
 static void add_input(struct bytes *out)
 {
     size_t size;
     const void *input = fx_input(&size);
+    const struct frame *frame = chosen_frame();
     add_valid_remarks(out, "Before", fx_param_or("before", 0));
-    const bool is_value = fx_param_is("input_is", "value");
-    if (is_value || fx_param_is("input_is", "fields")) {
-        bytes_add_string(out, "--- !Missed\nPass:            licm\nName:            Hoisted\nFunction:        sum\n");
-    }
-    bytes_add_string(out, is_value ? "Args:\n  - String:          " : "");
+    bytes_add_string(out, frame->start);
     bytes_add(out, input, size);
-    bytes_add_string(out, is_value ? "\n...\n" : "");
+    bytes_add_string(out, frame->end);
     add_valid_remarks(out, "After", fx_param_or("after", 0));
 }
 

@@ -14,8 +14,8 @@ struct source {
 /* The content is generated (generate.h), assembled (remarks-v1/container.h) or else the case's input. Parameters:
  *   container      makes it bitstream, and gives the container version to write
  *   format         "bitstream" hands the case's input to that constructor
- *   input_is       "fields": the rest of a remark whose tag, Pass, Name and Function are supplied.
- *                  "value": the scalar of that remark's only argument
+ *   input_is       "file" (default); "fields", the rest of a remark whose tag, Pass, Name and Function are supplied;
+ *                  or one scalar of that remark: "value", "hotness", "line", "column", "argument_line", "argument_column"
  *   before, after  how many valid remarks, named Before and After, surround the input
  *   cut            bytes to remove from the end
  *   beyond         text that follows in memory but is not counted in the size */
@@ -26,6 +26,9 @@ static inline LLVMRemarkParserRef source_open(const struct source *source)
     return reader_open(source->format, source->data, source->size);
 }
 
+/* 0, or 1 for a library that is known to read past the end (the parameter `stays_in_buffer` is false).
+ * With a NUL to read there, that one defect does not hide every other. */
+size_t terminator_size(void);
 /* A read-only copy that ends at a guard page. */
 const char *guarded_copy(const void *data, size_t size);
 

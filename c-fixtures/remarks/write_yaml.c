@@ -9,7 +9,7 @@ enum quoting { PLAIN, SINGLE, DOUBLE };
 
 static enum quoting quoting_for(struct text text)
 {
-    enum quoting quoting = text.data[0] == '_' ? PLAIN : SINGLE;
+    enum quoting quoting = text.data[0] == '_' || isupper((unsigned char)text.data[0]) ? PLAIN : SINGLE;
     for (size_t i = 0; i < text.size; i++) {
         const unsigned char byte = (unsigned char)text.data[i];
         if (byte < ' ') {
@@ -25,7 +25,7 @@ static enum quoting quoting_for(struct text text)
 static void put_escaped(struct bytes *out, char byte)
 {
     static const char named[] = "\n\t\r\x1b\"\\", names[] = "ntre\"\\";
-    const char *found = strchr(named, byte);
+    const char *found = memchr(named, byte, sizeof named - 1);
     char escape[8] = {byte};
     if (found != NULL) {
         snprintf(escape, sizeof escape, "\\%c", names[found - named]);
@@ -56,11 +56,15 @@ static void put_scalar(struct bytes *out, struct text text)
     bytes_add_string(out, quote);
 }
 
+static void put_colon(struct bytes *out, size_t key_size)
+{
+    bytes_add(out, ":                ", key_size + 2 < VALUE_COLUMN ? VALUE_COLUMN - key_size : 2);
+}
+
 static void put_key(struct bytes *out, const char *key)
 {
-    const size_t width = strlen(key) + 1;
     bytes_add_string(out, key);
-    bytes_add(out, ":                ", 1 + (width < VALUE_COLUMN ? VALUE_COLUMN - width : 1));
+    put_colon(out, strlen(key));
 }
 
 static void put_field(struct bytes *out, const char *key, struct text value)
@@ -114,7 +118,10 @@ static void put_remark(struct bytes *out, const struct remark *remark)
     }
     for (size_t i = 0; i < remark->argument_count; i++) {
         bytes_add_string(out, i == 0 ? "Args:\n  - " : "  - ");
-        put_field(out, remark->arguments[i].key.data, remark->arguments[i].value);
+        put_scalar(out, remark->arguments[i].key);
+        put_colon(out, remark->arguments[i].key.size);
+        put_scalar(out, remark->arguments[i].value);
+        bytes_add_string(out, "\n");
         put_location(out, "    ", &remark->arguments[i].location);
     }
     bytes_add_string(out, "...\n");
