@@ -146,6 +146,10 @@ static void observe_instance(void)
     FX_BOOL("timeline_names_instance", wire_word(response, PMID_INST_TIMELINE, 0) == subject.instances[0]);
     FX_BOOL("usage_names_instance", wire_word(response, PMID_INST_MEM_USAGE, 0) == subject.instances[0]);
     FX_BOOL("usage_names_memory", wire_word(response, PMID_INST_MEM_USAGE, 1) == subject.memories[0]);
+    FX_LIST("times");
+    for (size_t stage = 1; stage <= 3; stage++) {
+        FX_UINT("times", wire_word(response, PMID_INST_TIMELINE, stage));
+    }
     FX_UINT("instance_bytes", wire_word(response, PMID_INST_MEM_USAGE, 2));
 }
 

@@ -42,13 +42,13 @@ static blueprint blueprint_for(readable kind)
     const uint32_t own = presence_bit(descriptions[kind].parent);
     plan.present = is("holds", "only_it") ? own : is("holds", "all_but_it") ? plan.present & ~own : plan.present;
     if (fx_has_param("entries")) {
-        const size_t wanted = (size_t)fx_param("entries"), most = addressable_entries() - 1;
+        const size_t wanted = (size_t)fx_param("entries"), most = addressable_entries();
         plan.lengths[COPY_INFO] = wanted < most ? wanted : most;
     }
     /* A negative entry counts from the end. */
     const int64_t entry = fx_param_or("entry", (int64_t)plan.entry);
-    plan.entry = is("past_the_end", "true") ? plan.lengths[COPY_INFO]
-                                            : (size_t)entry + (entry < 0 ? plan.lengths[COPY_INFO] : 0);
+    plan.entry = (size_t)entry + (entry < 0 ? plan.lengths[COPY_INFO] : 0);
+    plan.entry = plan.entry < addressable_entries() ? plan.entry : addressable_entries() - 1;
     plan.lengths[kind] = (size_t)fx_param_or("length", (int64_t)plan.lengths[kind]);
     if (fx_has_param("symbol")) {
         plan.special_symbol = (size_t)fx_param("symbol");

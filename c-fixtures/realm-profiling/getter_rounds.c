@@ -39,6 +39,19 @@ static bool random_responses(int64_t rounds, remark *difference)
     return true;
 }
 
+/* The table has 257 ids. The bodies after the backtrace lie more than 16 bits away. */
+static bool large_response(remark *difference)
+{
+    blueprint plan = usual_blueprint();
+    plan.client_ids = 234;
+    plan.lengths[BACKTRACE_PCS] = 8192;
+    plan.payload_size = 70000;
+    const response_bytes built = build_response(&plan);
+    const bool agrees = getter_agrees_throughout(sealed_copy(built.data, built.data_size, 0), difference);
+    free((void *)built.data);
+    return agrees;
+}
+
 typedef struct {
     response_bytes response;
     fx_gate *start;
@@ -87,7 +100,7 @@ static void *ample_buffer(void)
     return fx_guarded(AMPLE_ROOM * descriptions[BACKTRACE_SYMBOLS].element_size);
 }
 
-/* Takes every way out of the getter: probe, size, short buffer, success, no entry and a long symbol. */
+/* Takes every way out of the getter: probe, size, short buffer, success, no entry, a long symbol, no response. */
 static void take_every_path(const response_bytes responses[2], void *buffer)
 {
     for (readable kind = 0; kind < READABLE_COUNT; kind++) {
@@ -98,6 +111,7 @@ static void take_every_path(const response_bytes responses[2], void *buffer)
         realm_profiling_response_get_measurement(&responses[0], id, buffer, &short_count);
         realm_profiling_response_get_measurement(&responses[0], id, buffer, &count);
         realm_profiling_response_get_measurement(&responses[1], id, buffer, &ample);
+        realm_profiling_response_get_measurement(NULL, id, buffer, &ample);
     }
 }
 
@@ -159,6 +173,8 @@ int main(int argc, char **argv)
     bool agrees = true;
     if (fx_param_is("scenario", "random")) {
         agrees = random_responses(fx_param("rounds"), &difference);
+    } else if (fx_param_is("scenario", "large")) {
+        agrees = large_response(&difference);
     } else if (fx_param_is("scenario", "threads")) {
         agrees = concurrent_readers(&difference);
     } else if (fx_param_is("scenario", "heap")) {

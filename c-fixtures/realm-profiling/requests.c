@@ -114,6 +114,23 @@ static void describe(const response_bytes *response, answer text)
     }
 }
 
+/* How many measurements differ from the same one in an earlier response. Padded bodies are left out. */
+static size_t count_disagreements(void)
+{
+    const measurement_id ids[] = {PMID_OP_TIMELINE,   PMID_OP_PROC_USAGE,  PMID_OP_MEM_USAGE,
+                                  PMID_INST_TIMELINE, PMID_INST_MEM_USAGE, PMID_OP_FINISH_EVENT};
+    size_t disagreements = 0;
+    for (size_t i = 0; i < COUNT_OF(ids); i++) {
+        wire_cursor first = {.failed = true};
+        for (size_t j = 0; j < session.responses; j++) {
+            const wire_cursor body = wire_body(&delivery_at(j)->bytes, ids[i]);
+            first = first.failed ? body : first;
+            disagreements += !body.failed && (body.left != first.left || memcmp(body.next, first.next, body.left) != 0);
+        }
+    }
+    return disagreements;
+}
+
 static void observe_deliveries(void)
 {
     static answer answers[MOST_REQUESTS];
@@ -141,6 +158,7 @@ static void observe_deliveries(void)
     FX_UINT("wrong_payloads", wrong_payloads);
     FX_UINT("misrouted", misrouted);
     FX_UINT("unlike_repeats", unlike_repeats);
+    FX_UINT("disagreements", count_disagreements());
     FX_STRING("format_flaw", flaw);
 }
 
@@ -153,8 +171,8 @@ static void deliver(void)
     REQUIRE(realm_user_event_trigger(session.runtime, gate, doom, 0));
     if (fx_param_or("keep_alive", 0)) {
         await_event(subject.event);
-    } else {
-        operation_finish(&subject);
+    } else if (operation_finish(&subject) && fx_param_or("destroy_anyway", 0)) {
+        REQUIRE(realm_region_instance_destroy(session.runtime, subject.instances[0], REALM_NO_EVENT));
     }
 }
 

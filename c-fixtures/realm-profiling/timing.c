@@ -243,7 +243,7 @@ static void time_wait(void)
     observe_span(born, stamp_of(lived, life, INSTANCE_DELETE, destroying, lived->arrived_ns));
 }
 
-/* How far the library's clock had run when a task was spawned. */
+/* How far the library's clock had run when a task was spawned, and how soon its response came. */
 static void time_origin(int64_t before_start)
 {
     operation task;
@@ -251,6 +251,7 @@ static void time_origin(int64_t before_start)
     operation_prepare(&task, "task");
     FX_INT("runtime_age_ns", submit(&task, &id, 1, REALM_NO_EVENT).after - before_start);
     FX_INT("create_ns", wire_word(&delivery_with(id, 1)->bytes, id, CREATE));
+    FX_INT("first_response_ns", delivery_at(0)->arrived_ns - before_start);
 }
 
 /* The least by which the library's clock was seen to move, over tasks a gap apart. */

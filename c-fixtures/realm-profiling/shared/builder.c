@@ -5,7 +5,7 @@
 
 #include "fixture.h"
 
-enum { CLIENT_INDEX = WIRE_ID_COUNT, JUNK = 0xEE, USUAL_SYMBOL_LIMIT = 300 };
+enum { CLIENT_INDEX = WIRE_ID_COUNT, MOST_CLIENT_IDS = 256, JUNK = 0xEE, USUAL_SYMBOL_LIMIT = 300 };
 
 typedef struct {
     const blueprint *plan;
@@ -19,6 +19,7 @@ blueprint usual_blueprint(void)
     return (blueprint){
         .seed = 1,
         .present = (2u << CLIENT_INDEX) - 1,
+        .client_ids = 1,
         .lengths = {[EVENT_WAITS] = 8, [BACKTRACE_PCS] = 7, [BACKTRACE_SYMBOLS] = 6, [COPY_INFO] = 4,
                     [SRC_INST] = 2, [DST_INST] = 9, [SRC_FIELD] = 3, [DST_FIELD] = 5},
         .entry = 1,
@@ -154,11 +155,11 @@ static void put_body(builder *out, measurement_id id)
 response_bytes build_response(const blueprint *plan)
 {
     builder out = {.plan = plan, .random = plan->seed};
-    measurement_id ids[CLIENT_INDEX + 1];
+    measurement_id ids[CLIENT_INDEX + MOST_CLIENT_IDS];
     size_t count = 0;
-    for (size_t i = 0; i <= CLIENT_INDEX; i++) {
-        if (plan->present >> i & 1) {
-            ids[count++] = i == CLIENT_INDEX ? (measurement_id)(PMID_REALM_LAST + 100000) : wire_id_at(i);
+    for (size_t i = 0; i < CLIENT_INDEX + plan->client_ids && i < COUNT_OF(ids); i++) {
+        if (plan->present >> (i < CLIENT_INDEX ? i : CLIENT_INDEX) & 1) {
+            ids[count++] = i < CLIENT_INDEX ? wire_id_at(i) : (measurement_id)(PMID_REALM_LAST + 100000 + i);
         }
     }
     put(&out, 4, count);

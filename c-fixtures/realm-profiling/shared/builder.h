@@ -8,8 +8,9 @@
 
 typedef struct {
     uint64_t seed;
-    /* Bit i stands for wire_id_at(i), and the bit after those for an id of a client's own. */
+    /* Bit i stands for wire_id_at(i), and the bit after those for `client_ids` ids of a client's own. */
     uint32_t present;
+    size_t client_ids;
     /* Of each list. The parts of a copy have these lengths in entry `entry`, and others elsewhere. */
     size_t lengths[READABLE_COUNT];
     size_t entry;

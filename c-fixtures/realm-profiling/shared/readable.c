@@ -161,7 +161,7 @@ bool matches_sent(sent_value sent, const void *elements, size_t length, remark *
     return true;
 }
 
-bool getter_agrees(const response_bytes *response, readable kind, size_t entry, remark *difference)
+static bool getter_agrees(const response_bytes *response, readable kind, size_t entry, remark *difference)
 {
     const sent_value sent = sent_in(response, kind, entry);
     const measurement_id id = readable_id(kind, entry);
@@ -189,10 +189,31 @@ bool getter_agrees(const response_bytes *response, readable kind, size_t entry, 
     return agrees;
 }
 
+static bool probe_agrees(const response_bytes *response, measurement_id id, bool is_present, remark *difference)
+{
+    const realm_status_t status = realm_profiling_response_get_measurement(response, id, NULL, NULL);
+    if (status == (is_present ? REALM_SUCCESS : REALM_PROFILING_ERROR_INVALID_MEASUREMENT)) {
+        return true;
+    }
+    snprintf(difference->text, sizeof difference->text, "a probe of the %s id %u gave %s",
+             is_present ? "present" : "absent", (unsigned)id, status_name(status));
+    return false;
+}
+
 bool getter_agrees_throughout(const response_bytes *response, remark *difference)
 {
+    for (size_t i = 0; i < WIRE_ID_COUNT; i++) {
+        if (!wire_has(response, wire_id_at(i)) && !probe_agrees(response, wire_id_at(i), false, difference)) {
+            return false;
+        }
+    }
     const size_t entries = sent_in(response, COPY_INFO, 0).length;
     for (readable kind = 0; kind < READABLE_COUNT; kind++) {
+        const bool has_parent = wire_has(response, descriptions[kind].parent);
+        const bool is_unspecified = has_parent && IS_COPY_PART(kind) && entries == 0;
+        if (!is_unspecified && !probe_agrees(response, readable_id(kind, 0), has_parent, difference)) {
+            return false;
+        }
         for (size_t entry = 0; entry <= (IS_COPY_PART(kind) ? entries : 0); entry++) {
             if (!getter_agrees(response, kind, entry, difference)) {
                 return false;

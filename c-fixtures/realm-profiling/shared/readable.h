@@ -58,9 +58,7 @@ bool matches_sent(sent_value sent, const void *elements, size_t length, remark *
 /* "name=value" for one field of an element. */
 remark describe_field(const field *which, const void *element);
 
-/* Sizes, fetches and compares one measurement. */
-bool getter_agrees(const response_bytes *response, readable kind, size_t entry, remark *difference);
-/* Does so for every measurement, present or not, and for one copy entry past the last. */
+/* Probes, sizes, fetches and compares every measurement, present or not, and one copy entry past the last. */
 bool getter_agrees_throughout(const response_bytes *response, remark *difference);
 
 #pragma GCC visibility pop
