@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "fixture.h"
+#include "guarded_heap.h"
 #include "shared/builder.h"
 
 enum { MOST_SHOWN = 4, INFLATED_COUNT = 10000 };
@@ -120,6 +121,9 @@ int main(int argc, char **argv)
         *count = is("count_in", "zero") ? 0 : room;
     }
     const size_t count_before = *count;
+    if (fx_param_or("guard_heap", 0)) {
+        fx_guard_heap();
+    }
 
     const realm_status_t status = realm_profiling_response_get_measurement(
         response, id, is("buffer", "null") ? NULL : buffer, is("count_in", "null") ? NULL : count);

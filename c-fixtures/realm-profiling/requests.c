@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "guarded_heap.h"
 #include "shared/operation.h"
 
 enum { MOST_IDS = 64, MOST_REQUESTS = 600, TAG_SIZE = 4 };
@@ -245,6 +246,9 @@ int main(int argc, char **argv)
     session_start();
     operation_prepare(&subject, fx_param_text("operation"));
     make_requests();
+    if (fx_param_or("guard_heap", 0)) {
+        fx_guard_heap();
+    }
     if (fx_param_is("scenario", "deliver")) {
         deliver();
     } else if (fx_param_is("scenario", "early")) {

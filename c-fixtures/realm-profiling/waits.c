@@ -58,7 +58,8 @@ static void observe_waits(size_t tasks)
             give_up("a response has no readable list of waits");
         }
         counts[task->index] = intervals.left / (8 * WORDS_PER_WAIT);
-        int64_t previous = (int64_t)wire_word(response, PMID_OP_TIMELINE, START);
+        const bool has_span = !fx_param_or("without_timeline", 0);
+        int64_t previous = has_span ? (int64_t)wire_word(response, PMID_OP_TIMELINE, START) : INT64_MIN + 1;
         for (size_t wait = 0; wait < counts[task->index]; wait++) {
             for (size_t stage = 0; stage < WORDS_PER_WAIT - 1; stage++) {
                 const int64_t time = (int64_t)wire_take(&intervals, 8);
@@ -67,7 +68,7 @@ static void observe_waits(size_t tasks)
             }
             wrong_events += wire_take(&intervals, 8) != task->events[wait % MOST_WAITS];
         }
-        out_of_order += (int64_t)wire_word(response, PMID_OP_TIMELINE, END) < previous;
+        out_of_order += has_span && (int64_t)wire_word(response, PMID_OP_TIMELINE, END) < previous;
     }
     FX_LIST("waits");
     for (size_t i = 0; i < tasks; i++) {
@@ -88,11 +89,11 @@ int main(int argc, char **argv)
     session_start();
     operation unused = {0};
     poison = operation_doom(&unused);
-    measurement_id ids[] = {PMID_OP_TIMELINE, PMID_OP_EVENT_WAITS};
+    measurement_id ids[] = {PMID_OP_EVENT_WAITS, PMID_OP_TIMELINE};
     const realm_user_event_t gate = new_user_event();
     realm_event_t wait_on = gate;
     for (size_t i = 0; i < tasks; i++) {
-        realm_profiling_request_t request = request_for(ids, COUNT_OF(ids));
+        realm_profiling_request_t request = request_for(ids, fx_param_or("without_timeline", 0) ? 1 : COUNT_OF(ids));
         waiters[i] = (waiter){.index = i, .waits = most - i};
         request.payload = &waiters[i].index;
         request.payload_size = sizeof waiters[i].index;
