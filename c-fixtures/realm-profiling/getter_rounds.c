@@ -1,4 +1,5 @@
 /* Many calls of the getter: random responses, threads, heap growth and truncation. Needs no runtime. */
+#define _GNU_SOURCE
 #include <realm/realm_c.h>
 
 #include <stdio.h>
@@ -6,9 +7,10 @@
 #include <string.h>
 
 #include "fixture.h"
+#include "overlap.h"
 #include "shared/builder.h"
 
-enum { THREADS = 4, AMPLE_ROOM = 16 };
+enum { THREADS = 4, ENOUGH_HANDOVERS = 1000, AMPLE_ROOM = 16 };
 
 /* Every response lies at the same address, so that a cached answer shows. */
 static bool random_responses(int64_t rounds, remark *difference)
@@ -54,18 +56,22 @@ static bool large_response(remark *difference)
 
 typedef struct {
     response_bytes response;
+    int number;
     fx_gate *start;
     bool agrees;
     remark difference;
 } reader;
 
+/* Stops early once the threads have run side by side for long enough. */
 static void read_repeatedly(void *argument)
 {
     reader *self = argument;
+    take_core(self->number);
     fx_gate_wait(self->start);
     self->agrees = true;
-    for (int64_t round = fx_param("rounds"); round > 0 && self->agrees; round--) {
+    for (int64_t round = fx_param("rounds"); round > 0 && self->agrees && handovers < ENOUGH_HANDOVERS; round--) {
         self->agrees = getter_agrees_throughout(&self->response, &self->difference);
+        sign_for(self->number);
     }
 }
 
@@ -79,7 +85,7 @@ static bool concurrent_readers(remark *difference)
         plan.seed += i;
         plan.lengths[COPY_INFO] = 2;
         plan.lengths[EVENT_WAITS] += i;
-        readers[i] = (reader){.response = build_response(&plan), .start = &start};
+        readers[i] = (reader){.response = build_response(&plan), .number = (int)i, .start = &start};
         fx_thread_start(&threads[i], read_repeatedly, &readers[i]);
     }
     fx_gate_open(&start);

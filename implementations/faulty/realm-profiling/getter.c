@@ -1,8 +1,6 @@
 /* The getter breaks one of its rules, for every measurement or for the one that `measurement` names. */
 #include "wrapper.h"
 
-#include <sched.h>
-
 typedef struct {
     const response_bytes *response;
     measurement_id id;
@@ -89,7 +87,6 @@ static realm_status_t through_static_buffer(const query *call)
     static char shared[1 << 16];
     const realm_status_t status = real_get(call->response, call->id, shared, call->count);
     if (status == REALM_SUCCESS) {
-        sched_yield();
         memcpy(call->result, shared, (call->is_list ? *call->count : 1) * call->element_size);
     }
     return status;
