@@ -1,32 +1,41 @@
 //! Every case as a test of its own, for `cargo test` and `cargo nextest run`.
 
 use std::env;
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::Result;
+use anyhow::{Result, bail, ensure};
 use libtest_mimic::{Arguments, Completion, Failed, Trial};
 
+use crate::commands;
 use crate::options::{Selection, Setup, Subject};
 use crate::pipeline::Pipeline;
 use crate::plan::{Candidate, Plan, Session, Step};
 use crate::report::failure;
 use crate::results::Verdict;
-use crate::suite::{Case, api_of};
+use crate::suite::{Case, Level, api_of};
+use crate::text::printable;
+
+static HAS_JUDGED: AtomicBool = AtomicBool::new(false);
 
 /// The `main` of a test target that has `harness = false`.
 ///
 /// ```no_run
 /// fn main() -> std::process::ExitCode {
-///     tickproof::Conformance::new().library("target/release/libacme.so").baseline("tests/baseline.toml").run()
+///     tickproof::Conformance::new().cdylib("acme").baseline("tests/baseline.toml").run()
 /// }
 /// ```
 ///
 /// With no library it tests the reference. `TICKPROOF_IMPL`, `TICKPROOF_LIB` and `TICKPROOF_INCLUDE` (lists like `PATH`),
 /// `TICKPROOF_API` (a list with commas), `TICKPROOF_BASELINE`, `TICKPROOF_SUITE`, `TICKPROOF_PLATFORM`,
 /// `TICKPROOF_TARGET` and `TICKPROOF_RUNNER` stand for the options of `tickproof run`, and override what is set here.
+/// `TICKPROOF_BLESS=1 cargo test` rewrites the baseline.
 #[derive(Clone, Debug, Default)]
 pub struct Conformance {
+    /// The library is one that Cargo builds with the test.
+    is_built_by_cargo: bool,
     selection: Selection,
     subject: Subject,
     setup: Setup,
@@ -46,6 +55,20 @@ impl Conformance {
     /// Adds a shared library or a static archive. The first definition wins.
     pub fn library(mut self, path: impl Into<PathBuf>) -> Conformance {
         self.subject.libraries.push(path.into());
+        self
+    }
+
+    /// Adds the library of the crate under test, whose `crate-type` must be `["cdylib", "rlib"]`.
+    pub fn cdylib(mut self, name: &str) -> Conformance {
+        self.is_built_by_cargo = true;
+        // Cargo leaves it beside the test's executable.
+        let file = format!("{DLL_PREFIX}{}{DLL_SUFFIX}", name.replace('-', "_"));
+        self.library(env::current_exe().unwrap_or_default().with_file_name(file))
+    }
+
+    /// Records a breach of a `should` requirement without failing the test, as `--level must` does.
+    pub fn must_only(mut self) -> Conformance {
+        self.subject.level = Some(Level::Must);
         self
     }
 
@@ -81,7 +104,34 @@ impl Conformance {
 
     /// Lists or runs the tests, as the process's arguments ask.
     pub fn run(self) -> ExitCode {
-        crate::commands::finish(self.with_environment().run_tests(&Arguments::from_args()))
+        let (conformance, arguments) = (self.with_environment(), Arguments::from_args());
+        let outcome = conformance.check_library_was_built().and_then(|()| match env::var_os("TICKPROOF_BLESS") {
+            Some(value) if value == "1" => conformance.bless(&arguments),
+            _ => conformance.run_tests(&arguments),
+        });
+        commands::finish(outcome)
+    }
+
+    fn check_library_was_built(&self) -> Result<()> {
+        let beside_test = |path: &&PathBuf| env::current_exe().is_ok_and(|test| test.parent() == path.parent());
+        match self.subject.libraries.iter().filter(beside_test).find(|path| !path.exists()) {
+            Some(path) => bail!(
+                "Cargo did not build {}; check the name, and set `crate-type = [\"cdylib\", \"rlib\"]` under [lib]",
+                path.display()
+            ),
+            None => Ok(()),
+        }
+    }
+
+    fn bless(self, arguments: &Arguments) -> Result<ExitCode> {
+        ensure!(!arguments.list, "TICKPROOF_BLESS needs one process for all cases, so use `cargo test`");
+        let Conformance { selection, mut subject, setup, .. } = self;
+        let mut words = vec!["tickproof".to_owned(), "run".to_owned(), "--bless".to_owned()];
+        words.extend(subject.baseline.take().map(|path| format!("--baseline={}", path.display())));
+        words.extend(selection.apis.iter().map(|id| format!("--api={id}")));
+        words.extend([subject.to_arguments(), setup.to_arguments()].concat());
+        words.extend(arguments.exact.then(|| "--exact".to_owned()).into_iter().chain(arguments.filter.clone()));
+        commands::execute(words)
     }
 
     fn with_environment(mut self) -> Conformance {
@@ -90,6 +140,7 @@ impl Conformance {
         let (subject, setup) = (&mut self.subject, &mut self.setup);
         // Another library has another baseline, other headers and other properties.
         if text("IMPL").is_some() || text("LIB").is_some() {
+            self.is_built_by_cargo = false;
             *subject = Subject {
                 implementation: text("IMPL"),
                 libraries: paths("LIB").unwrap_or_default(),
@@ -109,7 +160,12 @@ impl Conformance {
     fn run_tests(mut self, arguments: &Arguments) -> Result<ExitCode> {
         // Tests are 'static closures, and these live until the process ends in any case.
         let session: &Session = Box::leak(Session::open(&self.setup)?.into());
-        let candidate: &Candidate = Box::leak(Candidate::new(session, &self.subject)?.into());
+        let candidate: &mut Candidate = Box::leak(Candidate::new(session, &self.subject)?.into());
+        if self.is_built_by_cargo {
+            // Only Cargo would build the library again after a fix.
+            candidate.rerun = "cargo test --".to_owned();
+        }
+        let candidate = &*candidate;
         let pipeline: &Pipeline = Box::leak(Pipeline::new(candidate, false)?.into());
         if let Some(id) = arguments.filter.as_ref().filter(|_| arguments.exact)
             && candidate.api_ids(&self.selection.apis)?.iter().any(|api| api == api_of(id))
@@ -138,16 +194,24 @@ impl Conformance {
                 errors => Err(errors.join("\n").into()),
             }));
         }
-        Ok(libtest_mimic::run(arguments, trials).exit_code())
+        let conclusion = libtest_mimic::run(arguments, trials);
+        let ran_all =
+            !arguments.list && conclusion.num_filtered_out == 0 && arguments.filter.is_none() && !arguments.bench;
+        ensure!(
+            !ran_all || conclusion.has_failed() || HAS_JUDGED.load(Ordering::Relaxed),
+            "nothing was judged: every case is info, skipped or inconclusive"
+        );
+        Ok(conclusion.exit_code())
     }
 }
 
 fn test(pipeline: &Pipeline, case: &Case) -> Result<Completion, Failed> {
     let result = pipeline.with_baseline(pipeline.run(case).map_err(|error| format!("set-up error: {error:#}"))?);
+    HAS_JUDGED.fetch_or(result.verdict.is_judged(), Ordering::Relaxed);
+    let ignored = |reason: String| Ok(Completion::ignored_with(printable(&format!("{}: {reason}", result.verdict))));
     match result.verdict {
-        Verdict::Skipped | Verdict::Inconclusive => {
-            Ok(Completion::ignored_with(crate::text::printable(&format!("{}: {}", result.verdict, result.headline()))))
-        }
+        Verdict::Skipped | Verdict::Inconclusive => ignored(result.headline()),
+        Verdict::KnownFailure => ignored(result.baseline.clone().unwrap_or_default()),
         verdict if verdict.fails_the_run() => {
             let api = pipeline.candidate.session.suite.api(api_of(&case.id))?;
             let context = failure::context(&pipeline.blank_results());

@@ -10,6 +10,7 @@ mod requirements;
 mod run;
 mod schema;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -64,7 +65,12 @@ impl Outcome {
 
 /// The `tickproof` program.
 pub fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
+    finish(execute(std::env::args_os()))
+}
+
+/// Carries out a command line, whose first word is the program's name.
+pub(crate) fn execute(words: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> Result<ExitCode> {
+    let outcome = match Cli::parse_from(words).command {
         Command::Run(arguments) => run::execute(&arguments),
         Command::List(arguments) => list::execute(&arguments),
         Command::Export(arguments) => export::execute(&arguments),
@@ -75,7 +81,7 @@ pub fn main() -> ExitCode {
         Command::Schema(arguments) => schema::execute(&arguments),
         Command::Completions(arguments) => completions::execute(&arguments),
     };
-    finish(outcome.map(|outcome| if outcome == Outcome::Clean { ExitCode::SUCCESS } else { ExitCode::FAILURE }))
+    outcome.map(|outcome| if outcome == Outcome::Clean { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 /// Leaves nothing behind, and turns an error into its message and status.
