@@ -1,8 +1,10 @@
 /* Reads every field of every remark in a file through the handle API.
  *
  * usage: driver yaml|bitstream FILE ROUNDS
- * Built with -DENTRIES_ONLY it reads no field, which leaves the parser's own share of the time.
  * prints: least CPU seconds of a round, remarks, arguments, peak KiB beyond the input, digest of all fields
+ *
+ * -DMODE chooses what is timed: EVERY_FIELD is all of it, ENTRIES_ONLY is the parser's share, and FIELDS_ONLY is
+ * what would be left if parsing took no time.
  */
 #include <llvm-c/Remarks.h>
 
@@ -13,14 +15,14 @@
 #include <sys/resource.h>
 #include <time.h>
 
-#ifdef ENTRIES_ONLY
-static const int entries_only = 1;
-#else
-static const int entries_only = 0;
-#endif
+enum { EVERY_FIELD, ENTRIES_ONLY, FIELDS_ONLY };
+
+/* Enough entries to hide the cost of reading the clock, and few enough to stay in the cache. */
+enum { BATCH = 256 };
 
 struct totals {
     uint64_t remarks, arguments, digest;
+    clock_t field_ticks;
 };
 
 static uint64_t mix(uint64_t digest, uint64_t value)
@@ -78,17 +80,44 @@ static uint64_t mix_entry(uint64_t digest, LLVMRemarkEntryRef entry)
     return digest;
 }
 
-static struct totals read_remarks(LLVMRemarkParserRef parser)
+static void add_entry(struct totals *totals, LLVMRemarkEntryRef entry)
 {
-    struct totals totals = {0, 0, 0};
+    totals->remarks++;
+    totals->arguments += LLVMRemarkEntryGetNumArgs(entry);
+    if (MODE != ENTRIES_ONLY)
+        totals->digest = mix_entry(totals->digest, entry);
+}
+
+static void read_one_by_one(LLVMRemarkParserRef parser, struct totals *totals)
+{
     LLVMRemarkEntryRef entry;
     while ((entry = LLVMRemarkParserGetNext(parser)) != NULL) {
-        totals.remarks++;
-        totals.arguments += LLVMRemarkEntryGetNumArgs(entry);
-        if (!entries_only)
-            totals.digest = mix_entry(totals.digest, entry);
+        add_entry(totals, entry);
         LLVMRemarkEntryDispose(entry);
     }
+}
+
+static void read_in_batches(LLVMRemarkParserRef parser, struct totals *totals)
+{
+    LLVMRemarkEntryRef entries[BATCH];
+    size_t count;
+    do {
+        count = 0;
+        while (count < BATCH && (entries[count] = LLVMRemarkParserGetNext(parser)) != NULL)
+            count++;
+        const clock_t start = clock();
+        for (size_t index = 0; index < count; index++)
+            add_entry(totals, entries[index]);
+        totals->field_ticks += clock() - start;
+        for (size_t index = 0; index < count; index++)
+            LLVMRemarkEntryDispose(entries[index]);
+    } while (count == BATCH);
+}
+
+static struct totals read_remarks(LLVMRemarkParserRef parser)
+{
+    struct totals totals = {0};
+    (MODE == FIELDS_ONLY ? read_in_batches : read_one_by_one)(parser, &totals);
     if (LLVMRemarkParserHasError(parser)) {
         fprintf(stderr, "%s\n", LLVMRemarkParserGetErrorMessage(parser));
         exit(1);
@@ -120,12 +149,12 @@ int main(int argc, char **argv)
     long size;
     char *input = read_file(argv[2], &size);
 
-    struct totals totals = {0, 0, 0};
+    struct totals totals = {0};
     double least = 0;
     for (int round = 0; round < atoi(argv[3]); round++) {
         const clock_t start = clock();
         totals = read_remarks((is_yaml ? LLVMRemarkParserCreateYAML : LLVMRemarkParserCreateBitstream)(input, size));
-        const double seconds = (double)(clock() - start) / CLOCKS_PER_SEC;
+        const double seconds = (double)(MODE == FIELDS_ONLY ? totals.field_ticks : clock() - start) / CLOCKS_PER_SEC;
         if (round == 0 || seconds < least)
             least = seconds;
     }

@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
 # usage: benches/remarks/run.sh [FOLDER]
 # Prints the reference's speed beside libRemarks, its memory and its linearity. The corpora (0.5 GB) are kept in FOLDER.
-# Needs ci/libraries/compilers.sh and ci/libraries/llvm.sh to have run, and 2 GB of memory.
+# Needs ci/libraries/compilers.sh and ci/libraries/llvm.sh to have run, and 2 GB of memory. TURNS sets the number of turns.
 set -euo pipefail
+export LC_ALL=C
 root=$(cd "$(dirname "$0")/../.." && pwd)
 folder=${1:-$root/target/remarks-bench}
 turns=${TURNS:-3}
@@ -14,43 +15,45 @@ CARGO_PROFILE_RELEASE_LTO=true CARGO_PROFILE_RELEASE_CODEGEN_UNITS=1 cargo rustc
 
 # build_driver NAME LINK-ARGUMENT...
 build_driver() {
-    local compile=(cc -std=gnu11 -O2 -fno-plt -I/usr/lib/llvm-19/include "$root/benches/remarks/driver.c" "${@:2}")
-    "${compile[@]}" -o "$1-fields"
-    "${compile[@]}" -o "$1-entries" -DENTRIES_ONLY
+    local mode
+    for mode in EVERY_FIELD ENTRIES_ONLY FIELDS_ONLY; do
+        cc -std=gnu11 -O2 -fno-plt "-DMODE=$mode" -I/usr/lib/llvm-19/include "$root/benches/remarks/driver.c" "${@:2}" -o "$1-$mode"
+    done
 }
 build_driver reference "$PWD/build/release/libtickproof_remarks_v1.so"
 for llvm in 19 22; do
     build_driver "llvm$llvm" "-L/usr/lib/llvm-$llvm/lib" "-Wl,-rpath,/usr/lib/llvm-$llvm/lib" -lRemarks "-lLLVM-$llvm"
 done
 
-# race DEPTH FORMAT FILE LLVM: prints each side's best line. They take turns, so a busy spell falls on both.
-race() {
-    local turn
-    for ((turn = 0; turn < turns; turn++)); do
-        "./reference-$1" "$2" "$3" 5 >&3
-        "./llvm$4-$1" "$2" "$3" "$([ "$2" = yaml ] && echo 1 || echo 5)" >&4
-    done 3>reference.log 4>llvm.log
-    echo "$(sort -g reference.log | sed -n 1p) $(sort -g llvm.log | sed -n 1p)"
-}
-
-# row FORMAT FILE LLVM. Only bitstream digests can be compared, since LLVM leaves YAML strings undecoded.
+# row FORMAT FILE LLVM. The drivers take turns, so that a busy spell falls on all, and each one's best line counts.
 row() {
-    local fields entries
-    fields=$(race fields "$@")
-    entries=$(race entries "$@")
-    awk -v format="$1" -v file="$2" -v llvm="$3" -v bytes="$(wc -c <"$2")" '{
-        if ($2 != $7 || $3 != $8 || (format == "bitstream" && $5 "" != $10 "")) {
-            print "the two libraries read " file " differently: " $0 >"/dev/stderr"
-            exit 1
-        }
-        printf "| %s | %.1f | %d | %d | %.4f | %.4f | %.1fx | %.1fx | %.1f |\n",
-            file, bytes / 1e6, $2, llvm, $6, $1, $6 / $1, $16 / $11, $4 / 1024
-    }' <<<"$fields $entries"
+    local drivers=({reference,"llvm$3"}-{EVERY_FIELD,ENTRIES_ONLY} reference-FIELDS_ONLY) driver turn rounds
+    rm -f "${drivers[@]/%/.log}"
+    for ((turn = 0; turn < turns; turn++)); do
+        for driver in "${drivers[@]}"; do
+            if [[ $1 = yaml && $driver = llvm* ]]; then rounds=1; else rounds=5; fi
+            "./$driver" "$1" "$2" "$rounds" >>"$driver.log"
+        done
+    done
+    for driver in "${drivers[@]}"; do
+        sort -g "$driver.log" | sed -n 1p
+    done | awk -v format="$1" -v file="$2" -v llvm="$3" -v bytes="$(wc -c <"$2")" '
+        BEGIN { ours = 1; our_entries = 2; theirs = 3; their_entries = 4; our_fields = 5 }
+        # Only bitstream digests can be compared, since LLVM leaves YAML strings undecoded.
+        { seconds[NR] = $1; remarks = $2; kib[NR] = $4; seen[NR] = $2 " " $3 " " (format == "bitstream" ? $5 : "") }
+        END {
+            if (seen[ours] != seen[theirs]) {
+                print "the two libraries read " file " differently: " seen[ours] " and " seen[theirs] >"/dev/stderr"
+                exit 1
+            }
+            printf "| %s | %.1f | %d | %d | %.4f | %.4f | %.1fx | %.1fx | %.1fx | %.1f |\n",
+                file, bytes / 1e6, remarks, llvm, seconds[theirs], seconds[ours], seconds[theirs] / seconds[ours],
+                seconds[theirs] / seconds[our_fields], seconds[their_entries] / seconds[our_entries], kib[ours] / 1024
+        }'
 }
 
-echo "| input | MB | remarks | LLVM | LLVM s | reference s | every field | entries only | MiB beyond input |"
-echo "|---|--:|--:|--:|--:|--:|--:|--:|--:|"
-shopt -s inherit_errexit
+echo "| input | MB | remarks | LLVM | LLVM s | reference s | every field | ceiling | entries only | MiB beyond input |"
+echo "|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|"
 for name in sqlite cpp rust; do
     row yaml "$name.yaml" 19
 done
@@ -62,8 +65,8 @@ done
 # growth LABEL FORMAT SMALL LARGE
 growth() {
     local small large
-    small=$(./reference-fields "$2" "$3" 3)
-    large=$(./reference-fields "$2" "$4" 3)
+    small=$(./reference-EVERY_FIELD "$2" "$3" 3)
+    large=$(./reference-EVERY_FIELD "$2" "$4" 3)
     awk -v label="$1" '{ printf "| %s | %.4f | %.4f | %.1fx | %.1f |\n", label, $1, $6, $6 / $1, $9 / 1024 }' <<<"$small $large"
 }
 
