@@ -3,29 +3,8 @@
 set -euo pipefail
 # shellcheck source=ci/common.sh
 source ci/common.sh
-
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-
-fail() {
-    cat "$work/log" >&2
-    echo "hdf5 check: $1" >&2
-    exit 1
-}
-
-# run_expecting STATUS ARGUMENT...: leaves the output in $work/log and the results in $work/results.json.
-run_expecting() {
-    local wanted=$1 status=0
-    shift
-    echo "tickproof run $*"
-    "$TICKPROOF" run "$@" --json "$work/results.json" >"$work/log" 2>&1 || status=$?
-    [ "$status" -eq "$wanted" ] || fail "exit status $status, not $wanted"
-}
-
-# results_show WHAT FILTER: FILTER is a jq test on the list of cases.
-results_show() {
-    jq --exit-status ".cases | $2" "$work/results.json" >/dev/null || fail "expected $1"
-}
+# shellcheck source=ci/check-helpers.sh
+source ci/check-helpers.sh
 
 all_judged='all(.verdict != "skipped" and .verdict != "inconclusive")'
 used_real_mpi='any(.verdict == "pass" and .observations.real_mpi == true)'
@@ -33,6 +12,10 @@ used_real_mpi='any(.verdict == "pass" and .observations.real_mpi == true)'
 run_expecting 0 --impl hdf5-2.2-mpich
 results_show "every case to be judged" "$all_judged"
 results_show "a case on the real MPI clock" "$used_real_mpi"
+
+run_expecting 1 --impl hdf5-2.2-mpich --no-baseline _close_for_writing
+results_show "a negative close time on the system clock, and the right one on the MPI clock" \
+    'map([.verdict, .observations.total]) == [["fail", -1], ["pass", 2]]'
 
 run_expecting 0 --impl hdf5-2.2
 results_show "every case to be judged" "$all_judged"
