@@ -81,7 +81,9 @@ run_unmutated() {
         cp "$work/results.json" "$work/runs/$name.unmutated.json"
         write_manifest "$name" "$environment"
     done
-    mapfile -t info_cases < <(jq -r '.cases[] | select(.level == "info") | .id' "$work/runs/native.unmutated.json")
+    # With one judged case, since a run of info cases alone has no verdict.
+    mapfile -t info_cases < <(jq -r '.cases | (map(select(.verdict == "pass")) | min_by(.seconds).id),
+        (.[] | select(.level == "info").id)' "$work/runs/native.unmutated.json")
 }
 
 # killed_in HOW NAME ARGUMENT...: prints HOW and the case that failed, if one did.
@@ -99,7 +101,7 @@ killed_in() {
 find_killer() {
     local name
     killed_in judged native && return
-    [ "${#info_cases[@]}" -gt 0 ] && killed_in info native --strict --exact "${info_cases[@]}" && return
+    killed_in info native --strict --exact "${info_cases[@]}" && return
     for name in "${runs[@]:1}"; do
         killed_in "simulated-$name" "$name" --strict && return
     done

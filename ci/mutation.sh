@@ -32,7 +32,7 @@ read_options() {
         esac
         shift
     done
-    subject=${subjects[0]:-${default_subject:-}}
+    subject=${subjects[0]:-}
     [[ ${#subjects[@]} -le 1 && $subject =~ ^[a-z0-9-]+$ ]] || die "name one API"
     work=$PWD/target/mutants/$subject
     tree=$work/tree

@@ -50,10 +50,9 @@ pub extern "C" fn io_time_new(clock_type: c_int) -> Box<IoTime> {
     Box::new(IoTime::new(clock_type))
 }
 
+/// Taking the box frees it.
 #[unsafe(no_mangle)]
-pub extern "C" fn io_time_destroy(timers: Option<Box<IoTime>>) {
-    drop(timers);
-}
+pub extern "C" fn io_time_destroy(_timers: Option<Box<IoTime>>) {}
 
 /// Answers NULL for NULL. Any other refusal also gives its reason on stderr.
 #[unsafe(no_mangle)]

@@ -27,10 +27,9 @@ pub extern "C" fn pio_time_new(clock_type: c_int) -> Box<PioTime> {
     Box::new(PioTime::new(clock_type))
 }
 
+/// Taking the box frees it.
 #[unsafe(no_mangle)]
-pub extern "C" fn pio_time_destroy(timers: Option<Box<PioTime>>) {
-    drop(timers);
-}
+pub extern "C" fn pio_time_destroy(_timers: Option<Box<PioTime>>) {}
 
 #[unsafe(no_mangle)]
 pub extern "C" fn set_timer_type(timers: Option<&mut PioTime>, clock_type: c_int) {

@@ -3,29 +3,19 @@
 mod clock;
 
 use std::ffi::c_int;
-use std::fmt;
 
 pub use clock::{Clock, Reading};
 
 /// Why a call changed nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
+    #[error("{0} is not a clock type")]
     UnknownClock(c_int),
+    #[error("{0} is not a timer id")]
     UnknownTimer(c_int),
+    #[error("the MPI clock needs MPI_Wtime, and this process has none")]
     NoMpi,
 }
-
-impl fmt::Display for Refusal {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::UnknownClock(value) => write!(out, "{value} is not a clock type"),
-            Self::UnknownTimer(value) => write!(out, "{value} is not a timer id"),
-            Self::NoMpi => write!(out, "the MPI clock needs MPI_Wtime, and this process has none"),
-        }
-    }
-}
-
-impl std::error::Error for Refusal {}
 
 /// The `start_stop` argument of both APIs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

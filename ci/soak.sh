@@ -1,0 +1,86 @@
+#!/usr/bin/env bash
+# Runs the reference again and again on an overloaded machine, and counts false failures (docs/evidence.md).
+#
+# usage: ci/soak.sh [--runs N] [--load N] [PART]... [-- OPTION...]
+#   PART     volatile (100 runs of the real-clock and concurrent cases), full (10 runs) or qemu (3); default: all
+#   --runs   that many runs of each part instead
+#   --load   busy loops for each processor: 4 by default, 0 for none
+#   OPTION   for tickproof run, such as --api ID or --impl NAME
+#
+# Needs jq, and for qemu the s390x tools. $TICKPROOF names a built tickproof.
+# The results of a run with a failure stay in target/soak. Exits 1 on any failure, or at 1% inconclusive.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+declare -A default_runs=([volatile]=100 [full]=10 [qemu]=3)
+declare -A selection=([volatile]=--volatile [full]='' [qemu]='--target=s390x-unknown-linux-gnu')
+parts=() runs='' load=4 loops=()
+
+die() {
+    echo "$0: $1" >&2
+    exit 2
+}
+
+while [ $# -gt 0 ] && [ "$1" != -- ]; do
+    case $1 in
+    --runs | --load)
+        [[ ${2:-} =~ ^(0|[1-9][0-9]*)$ ]] || die "$1 needs a number"
+        printf -v "${1#--}" %s "$2"
+        shift
+        ;;
+    volatile | full | qemu) parts+=("$1") ;;
+    *) die "unknown argument $1; the head of this script lists them" ;;
+    esac
+    shift
+done
+options=("${@:2}")
+[ "${#parts[@]}" -gt 0 ] || parts=(volatile full qemu)
+[ "$runs" != 0 ] || die "--runs needs at least 1"
+
+mkdir -p target/soak
+work=$(mktemp -d target/soak/XXXXXX)
+cp "${TICKPROOF:-target/debug/tickproof}" "$work/tickproof"
+trap 'rm "$work/tickproof"; [ "${#loops[@]}" -eq 0 ] || kill "${loops[@]}"' EXIT
+
+# run_once PART NUMBER: adds a line for each case to $work/verdicts.tsv.
+run_once() {
+    local results=$work/$1-$2.json status=0 started=$SECONDS
+    "$work/tickproof" run ${selection[$1]:+"${selection[$1]}"} "${options[@]}" --json "$results" >"$work/log" 2>&1 || status=$?
+    [ "$status" -le 1 ] || die "the run gave no verdict: $(tail -n 20 "$work/log")"
+    jq -r --arg part "$1" '.cases[] | [$part, .verdict, .id] | @tsv' "$results" >>"$work/verdicts.tsv"
+    if [ "$status" -eq 0 ]; then
+        rm "$results"
+        echo "$1 $2: conforms, $((SECONDS - started)) s"
+    else
+        echo "$1 $2: FAILED, see $results"
+    fi
+}
+
+summarise() {
+    awk -F '\t' '
+        $2 == "skipped" { next }
+        { cases[$1]++ }
+        $2 ~ /^(fail|crash|timeout|missing|unexpected-pass)$/ { failures[$1]++; times[$2 " " $3]++ }
+        $2 == "inconclusive" { inconclusive[$1]++; times[$2 " " $3]++ }
+        END {
+            for (what in times) printf "%5d %s\n", times[what], what
+            for (part in cases) {
+                printf "%s: %d case runs, %d false failures, %d inconclusive (%.2f%%)\n",
+                    part, cases[part], failures[part], inconclusive[part], 100 * inconclusive[part] / cases[part]
+                if (failures[part] > 0 || 100 * inconclusive[part] >= cases[part]) status = 1
+            }
+            exit status
+        }' "$work/verdicts.tsv"
+}
+
+# Each loop ends with this script, even if that is killed outright.
+for ((loop = 0; loop < load * $(getconf _NPROCESSORS_ONLN); loop++)); do
+    while kill -0 $$ 2>/dev/null; do :; done &
+    loops+=($!)
+done
+for part in "${parts[@]}"; do
+    for ((run = 1; run <= ${runs:-${default_runs[$part]}}; run++)); do
+        run_once "$part" "$run"
+    done
+done
+summarise
