@@ -69,6 +69,8 @@ static void damage(unsigned char *bytes, size_t size)
     } else if (is("damage", "offset_past_the_end")) {
         store_number(bytes + OFFSET, 4, size);
         store_number(bytes + END, 4, 2 * size);
+    } else if (is("damage", "offset_inside_the_table")) {
+        store_number(bytes + OFFSET, 4, END);
     } else if (is("damage", "inflated_count")) {
         store_number(bytes + COUNT, 4, 256);
     }

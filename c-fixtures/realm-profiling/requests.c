@@ -204,7 +204,7 @@ static void deliver_by_priority(void)
     static blocker busy = BLOCKER_INIT;
     static const int priorities[] = {3, -70000, 65536, 0, 256, -1};
     for (size_t i = 0; i < request_count; i++) {
-        requests[i].priority = priorities[i % COUNT_OF(priorities)];
+        requests[i].priority = fx_param_or("one_priority", 0) ? 0 : priorities[i % COUNT_OF(priorities)];
     }
     if (session.cpus[0] != session.cpus[1]) {
         occupy(session.cpus[1], &busy);
@@ -215,8 +215,10 @@ static void deliver_by_priority(void)
     drain_cpus();
     FX_UINT("responses_after_draining", session.responses);
     await_count(&session.responses, request_count);
+    FX_LIST("order");
     FX_LIST("priorities");
     for (size_t i = 0; i < request_count; i++) {
+        FX_INT("order", request_of(delivery_at(i)));
         FX_INT("priorities", priorities[request_of(delivery_at(i)) % COUNT_OF(priorities)]);
     }
 }

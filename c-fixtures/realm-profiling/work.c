@@ -12,16 +12,60 @@ static realm_status_t REALM_FNPTR stop_at_once(realm_id_t handle, void *visits)
     return REALM_ERROR;
 }
 
-static bool some_memory_holds(size_t bytes)
+static realm_status_t REALM_FNPTR look_for_second_memory(realm_memory_t memory, void *is_found)
+{
+    *(bool *)is_found |= memory == session.memories[1];
+    return REALM_SUCCESS;
+}
+
+static bool second_memory_holds(size_t bytes)
 {
     realm_memory_query_t query;
-    int visits = 0;
+    bool is_found = false;
     REQUIRE(realm_memory_query_create(session.runtime, &query));
-    REQUIRE(realm_memory_query_restrict_to_kind(query, SYSTEM_MEM));
     REQUIRE(realm_memory_query_restrict_by_capacity(query, bytes));
-    realm_memory_query_iter(query, stop_at_once, &visits, SIZE_MAX);
+    REQUIRE(realm_memory_query_iter(query, look_for_second_memory, &is_found, SIZE_MAX));
     REQUIRE(realm_memory_query_destroy(query));
-    return visits > 0;
+    return is_found;
+}
+
+/* Each instance takes two fifths of the memory, unless the memory is too large to fill cheaply. */
+static void fill_memory(void)
+{
+    enum { STEP = 1 << 20, LARGEST = 128 << 20, BYTES_PER_POINT = 17 };
+    operation instance;
+    operation_prepare(&instance, "instance");
+    size_t capacity = STEP;
+    while (capacity < LARGEST && second_memory_holds(capacity + STEP)) {
+        capacity += STEP;
+    }
+    instance.memories[0] = session.memories[1];
+    instance.shape.extents[0] = (long long)(capacity / 5 * 2 / BYTES_PER_POINT);
+    measurement_id ids[] = {PMID_INST_ALLOCRESULT, PMID_INST_TIMELINE};
+    realm_profiling_request_t request = request_for(ids, COUNT_OF(ids));
+    FX_LIST("fit_in_turn");
+    for (size_t i = 0; i < 3; i++) {
+        REQUIRE(operation_submit(&instance, &request, 1, REALM_NO_EVENT));
+        FX_BOOL("fit_in_turn", !operation_finish(&instance));
+        await_count(&session.responses, i + 1);
+    }
+    FX_LIST("fit_together");
+    for (size_t i = 0; i < 3; i++) {
+        REQUIRE(operation_submit(&instance, &request, 1, REALM_NO_EVENT));
+        FX_BOOL("fit_together", !await_event(instance.event));
+    }
+}
+
+static void observe_tags(void)
+{
+    operation instance;
+    operation_prepare(&instance, "instance");
+    REQUIRE(operation_submit(&instance, NULL, 0, REALM_NO_EVENT));
+    operation_finish(&instance);
+    FX_UINT("processor_tag", session.cpus[0] >> 56);
+    FX_UINT("memory_tag", session.memories[0] >> 56);
+    FX_UINT("instance_tag", instance.instances[0] >> 62);
+    FX_UINT("event_tag", new_user_event() >> 63);
 }
 
 static void run_tasks(void)
@@ -39,6 +83,9 @@ static void run_tasks(void)
                                            REALM_NO_EVENT, 0, &event));
     await_event(event);
     FX_UINT("runs", task.runs);
+    REQUIRE(realm_processor_spawn(session.runtime, task.processor, REALM_TASK_ID_PROCESSOR_NOP, NULL, 0, NULL, 0,
+                                  REALM_NO_EVENT, 0, &event));
+    FX_BOOL("no_op_is_poisoned", await_event(event));
 
     realm_processor_query_t query;
     int visits = 0;
@@ -46,7 +93,8 @@ static void run_tasks(void)
     FX_STRING("stopped_query", status_name(realm_processor_query_iter(query, stop_at_once, &visits, SIZE_MAX)));
     FX_INT("visits", visits);
     REQUIRE(realm_processor_query_destroy(query));
-    FX_BOOL("finds_an_endless_memory", some_memory_holds(SIZE_MAX));
+    session_find_memories();
+    FX_BOOL("finds_an_endless_memory", second_memory_holds(SIZE_MAX));
 }
 
 static void observe_state(realm_event_t subject)
@@ -118,6 +166,29 @@ static void move_bytes(void)
     }
 }
 
+static void sleep_then_count(void *finished)
+{
+    fx_sleep_ms(10);
+    ++*(atomic_int *)finished;
+}
+
+/* Shutdown waits for the first of two tasks, and the second follows it on the same processor. */
+static void shut_down_after_task(void)
+{
+    static atomic_int finished;
+    const call work = {sleep_then_count, &finished};
+    const realm_event_t first = spawn_call(session.cpus[0], work, NULL, REALM_NO_EVENT);
+    if (fx_param_or("second_task", 0)) {
+        spawn_call(session.cpus[0], work, NULL, REALM_NO_EVENT);
+    }
+    REQUIRE(realm_runtime_signal_shutdown(session.runtime, first, 0));
+    REQUIRE(realm_runtime_wait_for_shutdown(session.runtime));
+    FX_INT("finished_tasks", finished);
+    REQUIRE(realm_runtime_destroy(session.runtime));
+    FX_STRING("runtime_afterwards", status_name(realm_runtime_get_runtime(&session.runtime)));
+    FX_NONE("obstacle");
+}
+
 int main(int argc, char **argv)
 {
     fx_begin(argc, argv);
@@ -126,6 +197,13 @@ int main(int argc, char **argv)
         run_tasks();
     } else if (fx_param_is("scenario", "events")) {
         trigger_events();
+    } else if (fx_param_is("scenario", "shutdown")) {
+        shut_down_after_task();
+        return fx_end();
+    } else if (fx_param_is("scenario", "capacity")) {
+        fill_memory();
+    } else if (fx_param_is("scenario", "tags")) {
+        observe_tags();
     } else if (fx_param_is("scenario", "bytes")) {
         move_bytes();
     } else {

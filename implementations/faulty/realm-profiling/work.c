@@ -48,6 +48,11 @@ realm_status_t realm_runtime_signal_shutdown(realm_runtime_t runtime, realm_even
     return REAL(realm_runtime_signal_shutdown)(runtime, wait_on, result_code);
 }
 
+realm_status_t realm_runtime_wait_for_shutdown(realm_runtime_t runtime)
+{
+    return FAULT_IS("shutdown_is_not_awaited") ? REALM_SUCCESS : REAL(realm_runtime_wait_for_shutdown)(runtime);
+}
+
 realm_status_t realm_region_instance_copy(realm_runtime_t runtime, const realm_region_instance_copy_params_t *params,
                                           realm_profiling_request_t *requests, size_t count, realm_event_t wait_on,
                                           int priority, realm_event_t *event)
