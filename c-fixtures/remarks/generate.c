@@ -3,7 +3,7 @@
 /* YAML allows an unmarked key 1024 characters. */
 enum { LONGEST_KEY = 300, LONGEST_USUAL_STRING = 70, MOST_USUAL_ARGUMENTS = 5 };
 
-static const char words[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.";
+static const char words[] = WORD_LETTERS;
 
 struct generator {
     uint64_t state;
@@ -63,8 +63,10 @@ static struct text text_from(struct generator *from, struct text alphabet, size_
     size_t size = from->length > 0 ? (size_t)from->length : 1 + below(from, LONGEST_USUAL_STRING);
     size = size < longest ? size : longest;
     char *data = zeroed(size, 1);
-    for (size_t i = 0; i < size; i++) {
-        data[i] = alphabet.data[below(from, alphabet.size)];
+    uint64_t bits = 0;
+    for (size_t i = 0, drawn = 0; i < size; i++, bits >>= 8) {
+        bits = drawn++ % 8 == 0 ? fx_random(&from->state) : bits;
+        data[i] = alphabet.data[(bits & 0xFF) * alphabet.size >> 8];
         if (from->is_utf8 && data[i] == '\xC3') {
             const bool has_room = i + 1 < size;
             data[i += has_room] = has_room ? '\xA9' : 'e';

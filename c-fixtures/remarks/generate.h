@@ -5,6 +5,8 @@
 #include "bytes.h"
 #include "remark.h"
 
+#define WORD_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_."
+
 /* Parameters:
  *   generate      how many remarks
  *   arguments     how many in each remark (default: 0 to 5)

@@ -7,32 +7,31 @@
 enum { VALUE_COLUMN = 17, WRAPPING_FILE_LENGTH = 40 };
 enum quoting { PLAIN, SINGLE, DOUBLE };
 
+/* Generated strings end in a NUL, beyond their size. */
 static enum quoting quoting_for(struct text text)
 {
-    enum quoting quoting = text.data[0] == '_' || isupper((unsigned char)text.data[0]) ? PLAIN : SINGLE;
+    if ((text.data[0] == '_' || isupper((unsigned char)text.data[0])) && strspn(text.data, WORD_LETTERS) == text.size) {
+        return PLAIN;
+    }
     for (size_t i = 0; i < text.size; i++) {
-        const unsigned char byte = (unsigned char)text.data[i];
-        if (byte < ' ') {
+        if ((unsigned char)text.data[i] < ' ') {
             return DOUBLE;
         }
-        if (!isalnum(byte) && byte != '_' && byte != '.') {
-            quoting = SINGLE;
-        }
     }
-    return quoting;
+    return SINGLE;
 }
 
 static void put_escaped(struct bytes *out, char byte)
 {
-    static const char named[] = "\n\t\r\x1b\"\\", names[] = "ntre\"\\";
+    static const char named[] = "\n\t\r\x1b\"\\", names[] = "ntre\"\\", digits[] = "0123456789ABCDEF";
     const char *found = memchr(named, byte, sizeof named - 1);
-    char escape[8] = {byte};
     if (found != NULL) {
-        snprintf(escape, sizeof escape, "\\%c", names[found - named]);
+        bytes_add(out, (char[]){'\\', names[found - named]}, 2);
     } else if ((unsigned char)byte < ' ') {
-        snprintf(escape, sizeof escape, "\\x%02X", (unsigned char)byte);
+        bytes_add(out, (char[]){'\\', 'x', digits[byte >> 4], digits[byte & 0xF]}, 4);
+    } else {
+        bytes_add(out, &byte, 1);
     }
-    bytes_add_string(out, escape);
 }
 
 static void put_scalar(struct bytes *out, struct text text)
