@@ -13,11 +13,9 @@ rust_source() {
     echo "$folder"
 }
 
-# cargo_with_std COMMAND ARGUMENT...: runs cargo with a standard library that it builds from source.
+# cargo_with_std SOURCE COMMAND ARGUMENT...: runs cargo with a standard library that it builds from SOURCE.
 cargo_with_std() {
-    local source
-    source=$(rust_source) || return
-    RUSTC_BOOTSTRAP=1 __CARGO_TESTS_ONLY_SRC_ROOT="$source/library" cargo "$1" -Zbuild-std=std "${@:2}"
+    RUSTC_BOOTSTRAP=1 __CARGO_TESTS_ONLY_SRC_ROOT="$1/library" cargo "$2" -Zbuild-std=std "${@:3}"
 }
 
 # rust_target TRIPLE: does what `rustup target add` does, from source if rustup cannot.
@@ -28,14 +26,15 @@ rust_target() {
 }
 
 build_rust_target() {
-    local target=$1 installed=$2 work
+    local target=$1 installed=$2 source work
     echo "building the standard library for $target"
+    source=$(rust_source)
     work=$(mktemp -d)
     mkdir "$work/src" "$work/lib"
     printf '[package]\nname = "empty"\nedition = "2024"\n' >"$work/Cargo.toml"
     touch "$work/src/lib.rs"
     # Light optimisation is enough, because the reference optimises the bitcode again when it links.
-    CARGO_PROFILE_RELEASE_OPT_LEVEL=1 RUSTFLAGS=-Cembed-bitcode=yes cargo_with_std build --quiet --release \
+    CARGO_PROFILE_RELEASE_OPT_LEVEL=1 RUSTFLAGS=-Cembed-bitcode=yes cargo_with_std "$source" build --quiet --release \
         --manifest-path "$work/Cargo.toml" --target-dir "$work/target" --target "$target"
     find "$work/target/$target" \( -name '*.rlib' -o -name '*.rmeta' \) ! -name 'libempty*' -exec cp {} "$work/lib" \;
     case $target in

@@ -10,9 +10,17 @@ for target in aarch64-apple-darwin x86_64-unknown-freebsd; do
     rust_target "$target"
     cargo check "${reference[@]}" --target "$target"
 done
-# Rust ships no standard library for AIX.
-cargo_with_std check "${reference[@]}" --target powerpc64-ibm-aix
 TICKPROOF_BUILD_NO_REFERENCE=1 cargo check --locked -p tickproof --features blake3/pure --target aarch64-apple-darwin
+
+# Rust ships no standard library for AIX, and in 1.95 its source does not compile there either. A copy is mended.
+mended="$checkout/target/aix-std-$(rustc --version | cut -d' ' -f2)"
+if [ ! -d "$mended" ]; then
+    cp -r "$(rust_source)" "$mended"
+    sed -i -E 's/\.st_([amc])time\.tv_/.st_\1tim.tv_/g' "$mended"/library/std/src/{os/aix/fs.rs,sys/fs/unix.rs}
+    sed -i 's/get(0..5) == b".text"/starts_with(b".text")/; s/as_mut_ptr().cast::<libc::c_char>()/as_mut_ptr().cast()/' \
+        "$mended"/library/backtrace/src/symbolize/gimli/{xcoff,libs_aix}.rs
+fi
+cargo_with_std "$mended" check "${reference[@]}" --target powerpc64-ibm-aix
 
 # Zig's C compiler comes with the headers of macOS and FreeBSD.
 conda_install "$TICKPROOF_PREFIX/zig" zig=0.15.2
