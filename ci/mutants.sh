@@ -15,7 +15,7 @@ source ci/mutation.sh
 read_options "$@"
 api=$subject
 [ -f "cases/$api/api.toml" ] || die "there is no API $api"
-export TICKPROOF_CACHE=$work/cache
+export TICKPROOF_CACHE=$work/cache RUSTFLAGS=--cap-lints=allow
 
 copy_sources() {
     # The suite and the binary are copied too, so that edits during a run cannot pass for kills.

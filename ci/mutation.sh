@@ -40,7 +40,7 @@ read_options() {
 }
 
 in_tree() {
-    (cd "$tree" && CARGO_TARGET_DIR=$work/target RUSTFLAGS=--cap-lints=allow "$@")
+    (cd "$tree" && CARGO_TARGET_DIR=$work/target "$@")
 }
 
 prepare_tree() {

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# Exercises the refusals of the platforms that CI cannot run, with the reference standing in for each.
+# Exercises each other platform's support table, with the reference on Linux standing in for it.
 set -euo pipefail
 
-for platform in macos aix zos other; do
+for platform in windows macos aix zos other; do
     "$TICKPROOF" run --api omr-thread --platform "$platform"
 done

@@ -4,6 +4,8 @@ mod baseline;
 mod checks;
 mod repeats;
 mod scope;
+#[cfg(test)]
+mod tests;
 mod verdict;
 
 pub use baseline::{apply_baseline, failure_to_pin};

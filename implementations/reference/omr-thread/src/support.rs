@@ -21,24 +21,18 @@ enum Platform {
     Other,
 }
 
-static PLATFORM: LazyLock<Platform> = LazyLock::new(|| match std::env::consts::OS {
-    "linux" => simulated().unwrap_or(Platform::Linux),
-    "windows" => Platform::Windows,
-    "macos" => Platform::MacOs,
-    "aix" => Platform::Aix,
-    _ => Platform::Other,
-});
-
-/// Linux can stand in for the platforms that are hard to come by, so that their refusals get exercised.
-fn simulated() -> Option<Platform> {
-    match std::env::var("TICKPROOF_SIMULATE").ok()?.as_str() {
-        "macos" => Some(Platform::MacOs),
-        "aix" => Some(Platform::Aix),
-        "zos" => Some(Platform::Zos),
-        "other" => Some(Platform::Other),
-        _ => None,
+/// Linux can stand in for the platforms that are hard to come by, so that their tables get exercised.
+static PLATFORM: LazyLock<Platform> = LazyLock::new(|| {
+    let simulated = std::env::var("TICKPROOF_SIMULATE").ok().filter(|_| cfg!(target_os = "linux"));
+    match simulated.as_deref().unwrap_or(std::env::consts::OS) {
+        "linux" => Platform::Linux,
+        "windows" => Platform::Windows,
+        "macos" => Platform::MacOs,
+        "aix" => Platform::Aix,
+        "zos" => Platform::Zos,
+        _ => Platform::Other,
     }
-}
+});
 
 impl Reading {
     #[inline]

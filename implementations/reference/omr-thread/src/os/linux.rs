@@ -41,7 +41,7 @@ impl NativeThread {
         }
     }
 
-    /// Only reached when Linux stands in for AIX. No system call gives another thread's share
+    /// Only reached when Linux stands in for another platform. No system call gives another thread's share
     /// as `getrusage` would, so that comes from `/proc`, in hundredths of a second.
     pub fn user_ns(&self) -> Result<i64> {
         const UTIME_AFTER_NAME: usize = 11;
