@@ -4,8 +4,10 @@
 
 #![forbid(unsafe_code)]
 
+mod abi;
 mod build;
 mod cargo_test;
+mod checklist;
 mod commands;
 mod compare;
 mod embedded;

@@ -43,9 +43,10 @@ impl<'a> Pipeline<'a> {
         let session = candidate.session;
         let jobs = session.setup.jobs();
         let prepared = in_parallel(&plan.api_ids().collect_vec(), jobs, |api| candidate.prepare(api))?;
-        let fixtures = plan.cases().into_iter().map(|case| (api_of(&case.id), &case.fixture)).unique().collect_vec();
+        let with_fixtures = plan.cases().into_iter().filter(|case| case.header_check.is_none());
+        let fixtures = with_fixtures.map(|case| (api_of(&case.id), &case.fixture)).unique().collect_vec();
         for side in [candidate].into_iter().chain(self.against) {
-            in_parallel(&fixtures, jobs, |(api, fixture)| side.prepare(api)?.program(fixture))?;
+            in_parallel(&fixtures, jobs, |(api, fixture)| side.prepare(api)?.build(fixture))?;
         }
         let toolchain = &session.builder()?.toolchain;
         Ok(Results {

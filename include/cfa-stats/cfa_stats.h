@@ -8,6 +8,8 @@
 #ifdef __cplusplus
 #define CFA_STATS_ALIGNED alignas(8)
 extern "C" {
+#elif defined(__GNUC__) || defined(__xlC__)
+#define CFA_STATS_ALIGNED __attribute__((aligned(8))) /* C99 has no _Alignas. */
 #else
 #define CFA_STATS_ALIGNED _Alignas(8)
 #endif

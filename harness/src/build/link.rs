@@ -20,6 +20,10 @@ pub struct Linkage {
     pub suppliers: IndexMap<String, Option<Supplier>>,
     /// What fixtures are compiled with.
     pub flags: Vec<OsString>,
+    /// Set if the implementation brings headers of its own.
+    shipped_headers: Option<PathBuf>,
+    /// Of a source that every fixture is linked with.
+    common_refusal: Option<Refusal>,
     line: LinkLine,
     programs: Memo<String, PathBuf>,
 }
@@ -38,9 +42,14 @@ impl Linkage {
 
         flags.extend(builder.support_flags());
         flags.push(format!("-DFX_API_{}", api.id.to_uppercase().replace('-', "_")).into());
-        flags.extend(manifest.rename.iter().map(|(ours, theirs)| format!("-D{ours}={theirs}").into()));
+        flags.extend(manifest.rename_flags().map(OsString::from));
+        let shipped_headers = (!manifest.include.is_empty()).then(|| builder.tree.join("include").join(&api.id));
+        let mut common_refusal = None;
         for source in &api.sources {
-            line.objects.push(builder.object(&builder.tree.join("c-fixtures").join(source), &flags)?);
+            match refusal(builder, source, &flags, shipped_headers.as_ref()) {
+                None => line.objects.push(builder.object(&builder.tree.join("c-fixtures").join(source), &flags)?),
+                refusal => common_refusal = common_refusal.or(refusal),
+            }
         }
 
         let symbols = api.functions.keys().map(|function| manifest.symbol(function)).collect_vec();
@@ -74,7 +83,7 @@ impl Linkage {
                 .iter()
                 .map(OsString::from),
         );
-        Ok(Linkage { suppliers, flags, line, programs: Memo::default() })
+        Ok(Linkage { suppliers, flags, shipped_headers, common_refusal, line, programs: Memo::default() })
     }
 
     /// The executable for a fixture, named relative to `c-fixtures/`.
@@ -85,13 +94,33 @@ impl Linkage {
         })
     }
 
+    /// Why the implementation's own headers keep this fixture from being built, if they do.
+    pub fn refusal(&self, builder: &Builder, fixture: &str) -> Option<Refusal> {
+        self.common_refusal.clone().or_else(|| refusal(builder, fixture, &self.flags, self.shipped_headers.as_ref()))
+    }
+
     pub fn absent(&self) -> impl Iterator<Item = &str> {
         self.suppliers.iter().filter(|(_, supplier)| supplier.is_none()).map(|(name, _)| name.as_str())
     }
 }
 
+/// A source that the implementation's headers cannot compile, although the shipped ones can.
+#[derive(Clone)]
+pub struct Refusal {
+    pub source: String,
+    pub printed: String,
+}
+
+fn refusal(builder: &Builder, name: &str, flags: &[OsString], shipped_headers: Option<&PathBuf>) -> Option<Refusal> {
+    let with_shipped = [&include_flags([shipped_headers?.clone()]), flags].concat();
+    let source = format!("c-fixtures/{name}");
+    let path = builder.tree.join(&source);
+    let error = builder.object(&path, flags).err()?;
+    builder.object(&path, &with_shipped).is_ok().then(|| Refusal { source, printed: format!("{error:#}") })
+}
+
 /// The implementer's own headers if there are any, and never a silent mixture with ours.
-fn header_flags(builder: &Builder, api: &Api, manifest: &Manifest) -> Result<Vec<OsString>> {
+pub fn header_flags(builder: &Builder, api: &Api, manifest: &Manifest) -> Result<Vec<OsString>> {
     let mut folders: Vec<PathBuf> = manifest.include.iter().map(std::path::absolute).try_collect()?;
     if let Some(folder) = manifest.include.iter().find(|folder| !folder.is_dir()) {
         bail!("there is no include folder {}{}", folder.display(), manifest.install_advice());

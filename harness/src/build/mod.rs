@@ -17,10 +17,10 @@ pub use builder::Builder;
 pub use cache::Cache;
 pub use emulator::Emulator;
 pub use library::is_library;
-pub use link::Linkage;
 pub use reference::{
     LibraryKind, cross_reference, embedded_reference, library_stem, reference_exists, rust_library_folder,
 };
+pub use link::{Linkage, header_flags};
 pub use suppliers::infer_apis;
 pub use target::{Target, system_libraries};
 pub use toolchain::Toolchain;

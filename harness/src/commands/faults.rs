@@ -75,7 +75,9 @@ pub fn execute(arguments: &Arguments) -> Result<Outcome> {
     for id in ids {
         let api = session.suite.api(id)?;
         let own = Wrapper::load_all(&session.suite.files, &api)?;
-        let judged = api.requirements.values().filter(|requirement| requirement.level != Level::Info);
+        // No library can break a rule about headers. The harness's own tests give each a faulty header.
+        let of_libraries = api.requirements.values().filter(|requirement| requirement.header_check().is_none());
+        let judged = of_libraries.filter(|requirement| requirement.level != Level::Info);
         let bare = judged.filter(|requirement| !own.iter().any(|wrapper| wrapper.breaks.contains(&requirement.id)));
         requirements_without_fault.extend(bare.map(|requirement| format!("{id}::{}", requirement.id)));
         wrappers.extend(own.into_iter().map(|wrapper| (api.clone(), wrapper)));
@@ -128,7 +130,10 @@ fn try_one(session: &Session, arguments: &Arguments, api: &Arc<Api>, wrapper: &W
         api.cases.iter().filter(|case| is_variant || case.covers.iter().any(|id| wrapper.breaks.contains(id)));
     let mut failed = Vec::new();
     let mut judged = 0;
-    for case in covering.filter(|case| case.level != Level::Info).sorted_by_key(|case| case.cost_ms) {
+    for case in covering
+        .filter(|case| case.level != Level::Info && case.header_check.is_none())
+        .sorted_by_key(|case| case.cost_ms)
+    {
         let result = pipeline::run_once(&candidate, case)?;
         judged += usize::from(result.verdict.is_judged());
         let was_slow = result.verdict == Verdict::Timeout;

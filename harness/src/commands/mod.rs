@@ -1,5 +1,6 @@
 //! The command line: a module for each command.
 
+mod checklist;
 mod completions;
 mod diff;
 mod export;
@@ -42,6 +43,8 @@ enum Command {
     Report(report::Arguments),
     /// List the verdicts and info observations that changed between two runs
     Diff(diff::Arguments),
+    /// Print a platform's porting checklist as Markdown, ticked by results
+    Checklist(checklist::Arguments),
     /// Print every requirement with its source and its cases, as Markdown
     Requirements(requirements::Arguments),
     /// Print the JSON Schema of what --json writes
@@ -77,6 +80,7 @@ pub(crate) fn execute(words: impl IntoIterator<Item = impl Into<OsString> + Clon
         Command::Faults(arguments) => faults::execute(&arguments),
         Command::Report(arguments) => report::execute(&arguments),
         Command::Diff(arguments) => diff::execute(&arguments),
+        Command::Checklist(arguments) => checklist::execute(&arguments),
         Command::Requirements(arguments) => requirements::execute(&arguments),
         Command::Schema(arguments) => schema::execute(&arguments),
         Command::Completions(arguments) => completions::execute(&arguments),

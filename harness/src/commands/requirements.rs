@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use itertools::Itertools;
 
 use super::Outcome;
 use crate::report::{self, requirements};
@@ -21,9 +20,7 @@ pub struct Arguments {
 
 pub fn execute(arguments: &Arguments) -> Result<Outcome> {
     let suite = Suite::open(arguments.suite.as_deref())?;
-    let chosen = arguments.apis.iter().map(String::as_str).unique().collect_vec();
-    let ids = if chosen.is_empty() { suite.api_ids() } else { chosen };
-    let apis: Vec<_> = ids.into_iter().map(|id| suite.api(id)).try_collect()?;
+    let apis = suite.chosen_apis(&arguments.apis)?;
     report::print_document(&requirements::render(&apis))?;
     Ok(Outcome::Clean)
 }

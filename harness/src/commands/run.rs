@@ -54,6 +54,9 @@ pub fn execute(arguments: &Arguments) -> Result<Outcome> {
     let inputs = Inputs::gather(&candidate, &arguments.comparison.inputs, &arguments.selection)?;
     let plan = match inputs.are_all_that_is_chosen(&arguments.selection) {
         true => Plan::default(),
+        false if arguments.comparison.against.is_some() => {
+            Plan::runnable(&candidate, &arguments.selection)?.without_header_cases()
+        }
         false => Plan::runnable(&candidate, &arguments.selection)?,
     };
     let other = arguments.comparison.other(&session, &plan, &inputs)?;

@@ -25,6 +25,18 @@ pub struct Expectation<'a> {
     pub settings: Record,
 }
 
+impl Expectation<'_> {
+    /// Holds a plain pass or failure to the level that is judged.
+    pub fn grade(&self, result: CaseResult) -> CaseResult {
+        let verdict = match result.verdict {
+            Verdict::Pass => self.on_success,
+            Verdict::Fail if !self.is_judged => Verdict::Info,
+            other => other,
+        };
+        CaseResult { verdict, ..result }
+    }
+}
+
 /// A result for a case that did not run, or has yet to be judged.
 pub fn unjudged(case: &Case, verdict: Verdict, reason: Option<String>) -> CaseResult {
     CaseResult {

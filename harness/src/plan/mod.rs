@@ -2,11 +2,12 @@
 
 mod candidate;
 mod prepared;
+mod profile;
 mod properties;
 mod selection;
 mod session;
 
 pub use candidate::{Candidate, SIMULATE_VARIABLE};
-pub use prepared::Step;
+pub use profile::{Profile, Step};
 pub use selection::Plan;
 pub use session::Session;

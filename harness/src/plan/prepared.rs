@@ -1,33 +1,30 @@
-//! One API of one implementation, linked and probed, and what each of its cases must show.
+//! One API of one implementation, linked and probed.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use itertools::Itertools;
 
 use super::candidate::Candidate;
+use super::profile::{Profile, Step};
 use super::properties;
+use crate::abi::{Finding, Inspector};
 use crate::build::{Builder, Linkage};
-use crate::judge::{self, Expectation};
-use crate::results::{ApiReport, CaseResult, FunctionReport, PropertyReport, Verdict};
-use crate::run::Invocation;
-use crate::suite::{Api, Case, Input, Level, Manifest};
-use crate::value::{Record, Value};
+use crate::judge;
+use crate::results::{ApiReport, FunctionReport, Verdict};
+use crate::run::{Invocation, in_parallel};
+use crate::suite::{Api, Case, Input, Manifest};
+use crate::value::Record;
 
 pub struct Prepared {
     pub api: Arc<Api>,
     pub manifest: Manifest,
     pub linkage: Linkage,
-    pub properties: Vec<PropertyReport>,
+    pub profile: Profile,
+    inspector: Inspector,
     builder: Arc<Builder>,
-}
-
-pub enum Step<'a> {
-    /// The result is known without running anything.
-    Settled(Box<CaseResult>),
-    Run(Expectation<'a>),
 }
 
 impl Prepared {
@@ -36,13 +33,36 @@ impl Prepared {
         session.platform.check_against(&api)?;
         let builder = session.builder()?;
         let linkage = Linkage::new(&builder, &session.launcher, &api, &manifest, session.setup.jobs())?;
-        let mut prepared = Prepared { api, manifest, linkage, properties: Vec::new(), builder };
-        prepared.properties = properties::settle(session, &prepared)?;
+        let inspector = Inspector::new(builder.clone(), api.clone(), manifest.clone())?;
+        let profile = Profile {
+            api: api.clone(),
+            absent: linkage.absent().map(str::to_owned).collect(),
+            supports: manifest.supports.clone(),
+            properties: Vec::new(),
+            level: candidate.level,
+            strict: candidate.strict,
+        };
+        let mut prepared = Prepared { api, manifest, linkage, profile, inspector, builder };
+        prepared.profile.properties =
+            properties::settle(session, &prepared.api, &prepared.manifest.properties, |_, probe| {
+                if let Some(finding) = prepared.refused(&probe.fixture) {
+                    return Ok(Err(finding.observed));
+                }
+                session
+                    .launcher
+                    .execute(&prepared.invocation(&probe.fixture, &probe.params, probe.input.as_ref())?)
+                    .map(Ok)
+            })?;
         Ok(prepared)
     }
 
     pub fn program(&self, fixture: &str) -> Result<PathBuf> {
         self.linkage.program(&self.builder, fixture)
+    }
+
+    /// Builds the fixture, unless its cases will be skipped for the headers' sake.
+    pub fn build(&self, fixture: &str) -> Result<()> {
+        if self.refused(fixture).is_some() { Ok(()) } else { self.program(fixture).map(drop) }
     }
 
     pub fn invocation(&self, fixture: &str, params: &Record, input: Option<&Input>) -> Result<Invocation> {
@@ -57,57 +77,38 @@ impl Prepared {
     }
 
     pub fn case_invocation(&self, case: &Case) -> Result<Invocation> {
-        let passed = self.properties.iter().filter(|property| case.pass_properties.contains(&property.name));
-        let params = passed.map(|property| (property.name.clone(), property.value.clone())).chain(case.params.clone());
-        let mut invocation = self.invocation(&case.fixture, &params.collect(), case.input.as_ref())?;
+        let mut invocation = self.invocation(&case.fixture, &self.profile.params(case), case.input.as_ref())?;
         invocation.env.extend(case.env.clone());
         Ok(invocation)
     }
 
     pub fn step<'a>(&self, candidate: &Candidate, case: &'a Case) -> Result<Step<'a>> {
-        let skip = |reason: String| Ok(Step::Settled(judge::unjudged(case, Verdict::Skipped, Some(reason)).into()));
-        if let Some(function) = self.linkage.absent().find(|absent| case.subject.iter().any(|name| name == absent)) {
-            return Ok(Step::Settled(judge::missing(case, function).into()));
+        let step = self.profile.step(&candidate.session.platform, case)?;
+        let Step::Run(expectation) = &step else { return Ok(step) };
+        if let Some(check) = case.header_check {
+            let result = self.inspector.judge(case, check, || self.refused_callers(candidate))?;
+            return Ok(Step::Settled(expectation.grade(result).into()));
         }
-        let mut settings: Record = self.properties.iter().map(|p| (p.name.clone(), p.value.clone())).collect();
-        settings.extend(case.params.clone());
-        for condition in case.needs.iter().map(|name| &self.api.conditions[name]) {
-            if !condition.holds.holds(|name| settings.get(name)).with_context(|| case.origin.to_string())? {
-                return skip(condition.otherwise.clone());
+        Ok(match self.refused(&case.fixture) {
+            None => step,
+            Some(finding) => {
+                let reason = format!("with the implementation's headers, {}", finding.observed);
+                Step::Settled(judge::unjudged(case, Verdict::Skipped, Some(reason)).into())
             }
-        }
+        })
+    }
 
-        let platform = &candidate.session.platform;
-        let table =
-            case.subject.iter().filter_map(|name| Some((name, platform.support(&self.api.id, name)?))).collect_vec();
-        let resolution = table.iter().filter_map(|(_, support)| support.resolution_ns).max().unwrap_or(0);
-        settings.entry("resolution_ns".to_owned()).or_insert(Value::Int(resolution.into()));
-        let mut refusals = table.iter().filter(|(name, _)| !self.manifest.supports.contains(name));
-        let unsupported = match refusals.find_map(|(name, support)| Some((name, support.refusal.clone()?))) {
-            Some((function, refusal)) => {
-                settings.insert("refusal".to_owned(), refusal);
-                Some(format!("{} refuses {function}, which this case needs", platform.name))
-            }
-            None => match &case.supported_if {
-                Some(that) if !that.holds(|name| settings.get(name)).with_context(|| case.origin.to_string())? => {
-                    Some(format!("this case needs `{that}`"))
-                }
-                _ => None,
-            },
-        };
-        let (checks, on_success) = match (unsupported, &case.unsupported) {
-            (None, _) => (&case.checks, Verdict::Pass),
-            (Some(_), Some(checks)) => (checks, Verdict::Unsupported),
-            (Some(reason), None) => return skip(reason),
-        };
-        let is_graded = case.level <= candidate.level;
-        let is_judged = is_graded || case.level == Level::Info && candidate.strict;
-        Ok(Step::Run(Expectation {
-            checks,
-            on_success: if is_graded { on_success } else { Verdict::Info },
-            is_judged,
-            settings,
-        }))
+    /// A header that cannot compile a caller is a finding of one case, and not a set-up error.
+    fn refused(&self, fixture: &str) -> Option<Finding> {
+        let refusal = self.linkage.refusal(&self.builder, fixture)?;
+        Some(Finding::refusal(&refusal.source, "it compiles, as it does with the shipped headers", &refusal.printed))
+    }
+
+    fn refused_callers(&self, candidate: &Candidate) -> Vec<Finding> {
+        let cases = self.api.cases.iter().filter(|case| case.header_check.is_none());
+        let fixtures = cases.map(|case| &case.fixture).unique().collect_vec();
+        let found = in_parallel(&fixtures, candidate.session.setup.jobs(), |fixture| Ok(self.refused(fixture)));
+        found.into_iter().flatten().flatten().unique_by(|finding| finding.name.clone()).collect()
     }
 
     pub fn report(&self) -> ApiReport {
@@ -120,8 +121,8 @@ impl Prepared {
             id: self.api.id.clone(),
             summary: self.api.summary.clone(),
             functions: functions.collect(),
-            properties: self.properties.clone(),
-            requirements: self.api.requirements.values().cloned().collect(),
+            properties: self.profile.properties.clone(),
+            requirements: self.api.requirements_for(!self.manifest.include.is_empty()),
         }
     }
 }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::candidate::Candidate;
 use crate::options::Selection;
-use crate::suite::{Api, Case, api_of};
+use crate::suite::{Api, Case, HeaderCheck, api_of};
 
 #[derive(Default)]
 pub struct Plan {
@@ -24,9 +24,15 @@ impl Plan {
         let may_match = |id: &&String| !*exact || filters.is_empty() || filters.iter().any(|f| api_of(f) == *id);
         let apis: Vec<Arc<Api>> =
             ids.iter().filter(may_match).map(|id| candidate.session.suite.api(id)).try_collect()?;
+        let exists = |case: &Case| {
+            !candidate.manifest.include.is_empty() || !case.header_check.is_some_and(HeaderCheck::needs_own_headers)
+        };
         let matches = |filter: &String, case: &Case| if *exact { case.id == *filter } else { case.id.contains(filter) };
-        let all = || apis.iter().flat_map(|api| &api.cases);
+        let all = || apis.iter().flat_map(|api| &api.cases).filter(|case| exists(case));
         if let Some(filter) = filters.iter().find(|filter| !all().any(|case| matches(filter, case))) {
+            if apis.iter().flat_map(|api| &api.cases).any(|case| matches(filter, case)) {
+                bail!("`{filter}` matches only cases that compare the library's own headers; name them with --include");
+            }
             let nearest = all().min_by_key(|case| strsim::levenshtein(filter, &case.id)).filter(|_| *exact);
             let advice = nearest.map(|case| format!("; did you mean `{}`?", case.id)).unwrap_or_default();
             bail!("no case of {} matches `{filter}`{advice}", ids.join(", "));
@@ -35,7 +41,7 @@ impl Plan {
         let mut position = 0;
         let mut takes = |case: &Case| {
             let is_named = filters.is_empty() || filters.iter().any(|filter| matches(filter, case));
-            let is_wanted = is_named && (case.volatile || !selection.volatile);
+            let is_wanted = is_named && exists(case) && (case.volatile || !selection.volatile);
             position += usize::from(is_wanted);
             is_wanted && shard.is_none_or(|shard| shard.takes(position - 1))
         };
@@ -53,6 +59,14 @@ impl Plan {
             plan.chosen.retain(|(api, _)| candidate.can_run(&api.id));
         }
         Ok(plan)
+    }
+
+    /// For a comparison, since such cases observe nothing.
+    pub fn without_header_cases(mut self) -> Plan {
+        for (api, positions) in &mut self.chosen {
+            positions.retain(|position| api.cases[*position].header_check.is_none());
+        }
+        self
     }
 
     pub fn api_ids(&self) -> impl Iterator<Item = &str> {

@@ -10,4 +10,4 @@ pub use groups::{adopt_orphans, clean_up, scratch_folder};
 pub use launcher::{Execution, Invocation, Launcher, Runner};
 pub use observations::{Line, Marker, Observations};
 pub use pool::in_parallel;
-pub use process::{Ending, Finished, run_tool};
+pub use process::{Ending, Finished, run_quietly, run_tool};

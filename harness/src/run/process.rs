@@ -56,11 +56,16 @@ pub struct Finished {
 
 /// Runs a compiler or the like and returns its output. A failure carries what it printed.
 pub fn run_tool(command: &mut Command) -> Result<String> {
+    Ok(run_quietly(command)?.stdout)
+}
+
+/// The same, for a caller that wants standard error too.
+pub fn run_quietly(command: &mut Command) -> Result<Finished> {
     // Never the command's debug form, which holds the environment.
     let program = command.get_program().display().to_string();
     let finished = run(command, TOOL_TIMEOUT).with_context(|| format!("cannot start {program}"))?;
     ensure!(finished.ending == Ending::Exited(0), "{program} {}:\n{}", finished.ending, finished.stderr.trim_end());
-    Ok(finished.stdout)
+    Ok(finished)
 }
 
 pub fn run(command: &mut Command, timeout: Duration) -> io::Result<Finished> {

@@ -99,6 +99,13 @@ pub struct Dump {
     pub record: Spanned<String>,
 }
 
+impl Compatibility {
+    /// Whether constants and offsets belong to the contract, and not only their names.
+    pub fn fixes_numbers(self) -> bool {
+        !matches!(self, Compatibility::Source)
+    }
+}
+
 impl Api {
     /// Whether something restricted to `apis` belongs to this API.
     pub(super) fn is_among(&self, apis: Option<&[String]>) -> bool {

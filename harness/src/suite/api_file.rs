@@ -16,6 +16,7 @@ use super::document::{Document, Format, Origin, Table};
 use super::expression::Expression;
 use super::files::SuiteFiles;
 use super::fixture::Fixture;
+use super::header_cases;
 use super::input::InputSpec;
 use crate::value::{Record, Value};
 
@@ -92,6 +93,7 @@ pub fn load(files: &SuiteFiles, id: &str) -> Result<Api> {
     if let Some(header) = file.headers.iter().find(|header| files.get(&format!("include/{id}/{header}")).is_none()) {
         return Err(document.error(header, format!("the suite has no include/{id}/{header}")));
     }
+    let headers_origin = file.headers.first().map(|header| document.origin(header));
     let mut fixtures = Fixtures { files, sources: &file.sources, scanned: HashMap::new() };
     let mut api = Api {
         id: id.to_owned(),
@@ -135,6 +137,8 @@ pub fn load(files: &SuiteFiles, id: &str) -> Result<Api> {
         add_cases(&mut api, &CaseSource { files, path, document, file }, &mut fixtures)?;
     }
 
+    let used = api.cases.iter().map(|case| &case.fixture).unique().map(|name| &fixtures.scanned[name]).collect_vec();
+    headers_origin.iter().try_for_each(|origin| header_cases::add(&mut api, origin))?;
     if let Some(case) = api.cases.iter().duplicates_by(|case| &case.id).next() {
         return Err(case.origin.error(format!("there is already a case `{}`", case.id)));
     }
@@ -142,7 +146,6 @@ pub fn load(files: &SuiteFiles, id: &str) -> Result<Api> {
     if let Some((id, origin)) = declared.iter().find(|(id, _)| !covered.contains(id)) {
         return Err(origin.error(format!("no case covers the requirement `{id}`")));
     }
-    let used = api.cases.iter().map(|case| &case.fixture).unique().map(|name| &fixtures.scanned[name]).collect_vec();
     match file.functions.iter().find(|(name, _)| !used.iter().any(|fixture| fixture.identifiers.contains(*name))) {
         Some((name, function)) => Err(document.error(function, format!("no case calls the function `{name}`"))),
         None => Ok(api),

@@ -12,6 +12,7 @@ use super::document::{Document, Origin};
 use super::expression::Expression;
 use super::files::{SuiteFiles, folder_of, stem_of};
 use super::fixture::Fixture;
+use super::header_cases::HeaderCheck;
 use super::input::Input;
 use crate::text::unknown;
 use crate::value::Record;
@@ -19,13 +20,15 @@ use crate::value::Record;
 /// Values that the harness supplies to every expression.
 const BUILT_IN: [&str; 4] = ["refusal", "resolution_ns", "stdout", "stderr"];
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Case {
     pub id: String,
     pub origin: Origin,
     pub summary: String,
     pub covers: Vec<String>,
     pub level: Level,
+    /// Such a case inspects the headers, and has no fixture.
+    pub header_check: Option<HeaderCheck>,
     /// Relative to `c-fixtures/`.
     pub fixture: String,
     pub params: Record,
@@ -107,6 +110,7 @@ impl Case {
                 .map(|that| parse_known(document, &that, "property", &settings))
                 .transpose()?,
             input: input.transpose()?,
+            header_check: None,
             env: spec.env,
             hint: spec.hint,
             cost_ms: spec.cost_ms.unwrap_or(0),

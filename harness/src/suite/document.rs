@@ -37,7 +37,7 @@ impl<'de> Deserialize<'de> for Format {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Origin {
     file: Arc<str>,
     line: usize,

@@ -66,6 +66,11 @@ impl Manifest {
         self.rename.get(function).map_or(function, String::as_str)
     }
 
+    /// What makes a caller of our names call the library's.
+    pub fn rename_flags(&self) -> impl Iterator<Item = String> {
+        self.rename.iter().map(|(ours, theirs)| format!("-D{ours}={theirs}"))
+    }
+
     fn anchor(&mut self, folder: &Path) -> Result<()> {
         let absolute = std::path::absolute(folder.join("."))?;
         let lookup = |name: &str| match (name, env::var(name)) {

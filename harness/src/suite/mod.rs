@@ -12,6 +12,7 @@ mod expression;
 mod fault;
 mod files;
 mod fixture;
+mod header_cases;
 mod input;
 mod manifest;
 mod platform;
@@ -20,6 +21,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
+use itertools::Itertools;
 
 pub use api::{Api, Compatibility, Dump, Level, Probe, Property, Requirement};
 pub use baseline::{Baseline, KnownFailure};
@@ -28,9 +30,10 @@ pub use checks::{Bound, Check, Checks, Operand, Rule};
 pub use expression::Expression;
 pub use fault::Wrapper;
 pub use files::SuiteFiles;
+pub use header_cases::{Aspect, HeaderCheck, Language};
 pub use input::Input;
 pub use manifest::Manifest;
-pub use platform::Platform;
+pub use platform::{Platform, Support};
 
 use crate::memo::Memo;
 use crate::text::unknown;
@@ -58,6 +61,12 @@ impl Suite {
     pub fn api(&self, id: &str) -> Result<Arc<Api>> {
         self.check_api_id(id)?;
         self.apis.get(id.to_owned(), || api_file::load(&self.files, id).map(Arc::new))
+    }
+
+    /// Those that are named, or all if none is.
+    pub fn chosen_apis(&self, named: &[String]) -> Result<Vec<Arc<Api>>> {
+        let ids = if named.is_empty() { self.api_ids() } else { named.iter().map(String::as_str).unique().collect() };
+        ids.into_iter().map(|id| self.api(id)).collect()
     }
 
     /// An API's function names, without the cost of loading its cases.

@@ -77,6 +77,11 @@ impl Platform {
         Platform::load(files, FALLBACK)
     }
 
+    /// Whether it stands for any system that has no file of its own.
+    pub fn is_fallback(&self) -> bool {
+        self.name == FALLBACK
+    }
+
     pub fn support(&self, api: &str, function: &str) -> Option<&Support> {
         self.apis.get(api)?.functions.get(function).map(|(support, _)| support)
     }

@@ -14,4 +14,6 @@ mod platforms;
 mod reports;
 mod targets;
 mod tools;
+mod checklist;
+mod headers;
 mod verdicts;
