@@ -6,6 +6,7 @@
 
 mod abi;
 mod build;
+mod bundle;
 mod cargo_test;
 mod checklist;
 mod commands;
@@ -15,9 +16,11 @@ mod judge;
 mod memo;
 mod options;
 mod output_file;
+mod output_folder;
 mod pipeline;
 mod plan;
 mod report;
+mod repro;
 mod results;
 mod run;
 mod suite;

@@ -51,7 +51,7 @@ pub struct Subject {
     #[arg(long = "set", value_name = "KEY=VALUE")]
     pub settings: Vec<String>,
     /// The lowest level that is judged [default: should]
-    #[arg(long, value_parser = PossibleValuesParser::new(["must", "should"]).map(level_named))]
+    #[arg(long, value_parser = level_parser())]
     pub level: Option<Level>,
     /// Also judge the checks of info cases, which the reference is held to
     #[arg(long)]
@@ -137,8 +137,8 @@ fn option(name: &str, values: impl IntoIterator<Item = impl ToString>) -> Vec<St
     values.into_iter().flat_map(|value| words(value.to_string())).collect()
 }
 
-fn level_named(name: String) -> Level {
-    if name == "must" { Level::Must } else { Level::Should }
+pub fn level_parser() -> impl TypedValueParser<Value = Level> {
+    PossibleValuesParser::new(["must", "should"]).map(|name| if name == "must" { Level::Must } else { Level::Should })
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use object::read::archive::ArchiveFile;
+use object::read::elf::{ElfFile, FileHeader};
 use object::read::macho::LoadCommandVariant;
 use object::{
     Architecture, BinaryFormat, LittleEndian, NameOrOrdinal, Object, ObjectKind, ObjectSymbol, ReadCache, ReadRef,
@@ -134,6 +135,8 @@ impl Library {
 
 fn own_name<'data, R: ReadRef<'data>>(file: &object::File<'data, R>) -> Result<Option<&'data [u8]>> {
     let exports = match file {
+        object::File::Elf32(library) => return soname(library),
+        object::File::Elf64(library) => return soname(library),
         object::File::Pe32(dll) => dll.export_table()?,
         object::File::Pe64(dll) => dll.export_table()?,
         object::File::MachO64(dylib) => {
@@ -148,6 +151,11 @@ fn own_name<'data, R: ReadRef<'data>>(file: &object::File<'data, R>) -> Result<O
         _ => None,
     };
     Ok(exports.map(|table| table.name_from_pointer(table.directory().name.get(LittleEndian))).transpose()?)
+}
+
+fn soname<'data, Elf: FileHeader, R: ReadRef<'data>>(file: &ElfFile<'data, Elf, R>) -> Result<Option<&'data [u8]>> {
+    let table = file.elf_dynamic_table()?;
+    Ok(table.iter().find(|entry| entry.tag == object::elf::DT_SONAME).map(|entry| table.string(entry)).transpose()?)
 }
 
 fn imported_dlls<'data, R: ReadRef<'data>>(file: &object::File<'data, R>) -> Result<Vec<String>> {

@@ -1,7 +1,7 @@
 //! Links fixtures to exactly the files of an implementation.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use indexmap::IndexMap;
@@ -20,7 +20,7 @@ pub struct Linkage {
     pub suppliers: IndexMap<String, Option<Supplier>>,
     /// What fixtures are compiled with.
     pub flags: Vec<OsString>,
-    /// Set if the implementation brings headers of its own.
+    /// Set if the implementation brings headers of its own, and a case judges them.
     shipped_headers: Option<PathBuf>,
     /// Of a source that every fixture is linked with.
     common_refusal: Option<Refusal>,
@@ -41,9 +41,10 @@ impl Linkage {
         line.parts.splice(0..0, compiled);
 
         flags.extend(builder.support_flags());
-        flags.push(format!("-DFX_API_{}", api.id.to_uppercase().replace('-', "_")).into());
+        flags.push(api.flag().into());
         flags.extend(manifest.rename_flags().map(OsString::from));
-        let shipped_headers = (!manifest.include.is_empty()).then(|| builder.tree.join("include").join(&api.id));
+        let shipped_headers =
+            (!manifest.include.is_empty() && api.checks_headers()).then(|| builder.tree.join("include").join(&api.id));
         let mut common_refusal = None;
         for source in &api.sources {
             match refusal(builder, source, &flags, shipped_headers.as_ref()) {
@@ -99,6 +100,21 @@ impl Linkage {
         self.common_refusal.clone().or_else(|| refusal(builder, fixture, &self.flags, self.shipped_headers.as_ref()))
     }
 
+    /// C that defines the absent functions, if there are any.
+    pub fn stand_ins(&self, manifest: &Manifest) -> Option<String> {
+        let absent = self.suppliers.keys().filter(|name| self.suppliers[*name].is_none()).collect_vec();
+        (!absent.is_empty()).then(|| stand_ins(&absent, manifest))
+    }
+
+    /// The manifest's libraries, then those of their dependencies that supply a function.
+    pub fn libraries(&self, manifest: &Manifest) -> impl Iterator<Item = &Path> {
+        self.line.parts[manifest.sources.len()..].iter().map(|part| part.named.as_path())
+    }
+
+    pub fn ldflags(&self) -> &[String] {
+        &self.line.ldflags
+    }
+
     pub fn absent(&self) -> impl Iterator<Item = &str> {
         self.suppliers.iter().filter(|(_, supplier)| supplier.is_none()).map(|(name, _)| name.as_str())
     }
@@ -122,13 +138,22 @@ fn refusal(builder: &Builder, name: &str, flags: &[OsString], shipped_headers: O
 /// The implementer's own headers if there are any, and never a silent mixture with ours.
 pub fn header_flags(builder: &Builder, api: &Api, manifest: &Manifest) -> Result<Vec<OsString>> {
     let mut folders: Vec<PathBuf> = manifest.include.iter().map(std::path::absolute).try_collect()?;
-    if let Some(folder) = manifest.include.iter().find(|folder| !folder.is_dir()) {
-        bail!("there is no include folder {}{}", folder.display(), manifest.install_advice());
-    }
     if folders.is_empty() {
         folders.push(builder.tree.join("include").join(&api.id));
     }
     // Where each header was found is part of the flags, so one that newly shadows another rebuilds.
+    let found = find_headers(api, manifest, &folders)?;
+    let mut flags = include_flags(folders);
+    flags.push(format!("-DFX_HEADERS_FOUND_IN=_{}", found.iter().join("_")).into());
+    flags.extend(manifest.cflags.iter().map(OsString::from));
+    Ok(flags)
+}
+
+/// For each header of the API, which of the folders has it.
+pub fn find_headers(api: &Api, manifest: &Manifest, folders: &[PathBuf]) -> Result<Vec<usize>> {
+    if let Some(folder) = manifest.include.iter().find(|folder| !folder.is_dir()) {
+        bail!("there is no include folder {}{}", folder.display(), manifest.install_advice());
+    }
     let mut found = Vec::new();
     for header in &api.headers {
         let Some(index) = folders.iter().position(|folder| folder.join(header).is_file()) else {
@@ -140,10 +165,7 @@ pub fn header_flags(builder: &Builder, api: &Api, manifest: &Manifest) -> Result
         };
         found.push(index);
     }
-    let mut flags = include_flags(folders);
-    flags.push(format!("-DFX_HEADERS_FOUND_IN=_{}", found.iter().join("_")).into());
-    flags.extend(manifest.cflags.iter().map(OsString::from));
-    Ok(flags)
+    Ok(found)
 }
 
 /// Definitions that end a case as `missing` if, and only if, it calls them.

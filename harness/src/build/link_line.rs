@@ -36,7 +36,7 @@ impl Part {
 pub struct LinkLine {
     pub objects: Vec<PathBuf>,
     pub parts: Vec<Part>,
-    ldflags: Vec<String>,
+    pub ldflags: Vec<String>,
 }
 
 impl LinkLine {

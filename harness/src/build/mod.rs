@@ -13,14 +13,14 @@ mod target;
 mod toolchain;
 mod wine;
 
-pub use builder::Builder;
+pub use builder::{Builder, is_cxx};
 pub use cache::Cache;
 pub use emulator::Emulator;
-pub use library::is_library;
+pub use library::{Library, is_library};
+pub use link::{Linkage, find_headers, header_flags};
 pub use reference::{
     LibraryKind, cross_reference, embedded_reference, library_stem, reference_exists, rust_library_folder,
 };
-pub use link::{Linkage, header_flags};
 pub use suppliers::infer_apis;
 pub use target::{Target, system_libraries};
 pub use toolchain::Toolchain;

@@ -115,7 +115,7 @@ fn try_one(session: &Session, arguments: &Arguments, api: &Arc<Api>, wrapper: &W
         sources: vec![session.builder()?.tree.join(&wrapper.source)],
         source_flags: vec![
             format!("-I{}", session.builder()?.tree.join("implementations/faulty").display()),
-            format!("-DFX_API_{}", api.id.to_uppercase().replace('-', "_")),
+            api.flag(),
         ],
         libraries: arguments.reference.iter().cloned().collect(),
         env: wrapper.settings.iter().map(|(name, value)| (format!("FAULT_{name}"), value.to_argument())).collect(),

@@ -1,12 +1,16 @@
 //! The command line: a module for each command.
 
+mod bundle;
 mod checklist;
 mod completions;
+mod conclusion;
 mod diff;
 mod export;
 mod faults;
+mod judge;
 mod list;
 mod report;
+mod repro;
 mod requirements;
 mod run;
 mod schema;
@@ -43,6 +47,12 @@ enum Command {
     Report(report::Arguments),
     /// List the verdicts and info observations that changed between two runs
     Diff(diff::Arguments),
+    /// Write a stand-alone C reproducer of one case, for a bug report
+    Repro(repro::Arguments),
+    /// Write the fixtures with a Makefile, for a machine that has only make, sh and a C compiler
+    Bundle(bundle::Arguments),
+    /// Judge the results that a bundle brought back
+    Judge(judge::Arguments),
     /// Print a platform's porting checklist as Markdown, ticked by results
     Checklist(checklist::Arguments),
     /// Print every requirement with its source and its cases, as Markdown
@@ -80,6 +90,9 @@ pub(crate) fn execute(words: impl IntoIterator<Item = impl Into<OsString> + Clon
         Command::Faults(arguments) => faults::execute(&arguments),
         Command::Report(arguments) => report::execute(&arguments),
         Command::Diff(arguments) => diff::execute(&arguments),
+        Command::Repro(arguments) => repro::execute(&arguments),
+        Command::Bundle(arguments) => bundle::execute(&arguments),
+        Command::Judge(arguments) => judge::execute(&arguments),
         Command::Checklist(arguments) => checklist::execute(&arguments),
         Command::Requirements(arguments) => requirements::execute(&arguments),
         Command::Schema(arguments) => schema::execute(&arguments),

@@ -7,15 +7,14 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 
-use super::Outcome;
+use super::{Outcome, conclusion};
 use crate::compare::{Comparison, Inputs};
 use crate::options::{Selection, Setup, Subject};
+use crate::output_file;
 use crate::pipeline::Pipeline;
 use crate::plan::{Candidate, Plan, Session};
-use crate::report::{self, Outputs, Progress, terminal};
+use crate::report::{Outputs, Progress};
 use crate::results::CaseResult;
-use crate::suite::Baseline;
-use crate::{judge, output_file};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -80,21 +79,9 @@ pub fn execute(arguments: &Arguments) -> Result<Outcome> {
         unadjusted.push(file.compare(&candidate, other).inspect(announce)?);
     }
     drop(progress);
-    let is_judged = unadjusted.iter().any(|case| case.verdict.is_judged());
-    if let Some(path) = to_bless.filter(|_| is_judged) {
-        pipeline.baseline = bless(path, &unadjusted)?;
-        results.baseline_errors = pipeline.baseline_errors()?;
-    }
-    results.cases = unadjusted.into_iter().map(|result| pipeline.with_baseline(result)).collect();
     results.shard = arguments.selection.shard.map(|shard| shard.to_string());
     results.seconds = started.elapsed().as_secs_f64();
-    report::print(&terminal::summary(&results));
-    arguments.outputs.write(&results)?;
-    ensure!(
-        is_judged || results.has_findings(),
-        "nothing was judged: every chosen case is info, skipped or inconclusive"
-    );
-    Ok(Outcome::of(results.has_findings()))
+    conclusion::conclude(&mut pipeline, results, unadjusted, to_bless, &arguments.outputs)
 }
 
 fn baseline_to_bless<'a>(candidate: &'a Candidate) -> Result<&'a Path> {
@@ -105,16 +92,4 @@ fn baseline_to_bless<'a>(candidate: &'a Candidate) -> Result<&'a Path> {
         manifest.name
     );
     manifest.baseline.as_deref().context("--bless needs a file; name one with --baseline")
-}
-
-fn bless(path: &Path, results: &[CaseResult]) -> Result<Baseline> {
-    let judged = results.iter().filter(|result| result.verdict.is_judged());
-    let baseline =
-        Baseline::bless(path, judged.map(|result| (result.id.clone(), judge::failure_to_pin(result))).collect())?;
-    report::print(&format!(
-        "blessed {}: {} known\n",
-        path.display(),
-        crate::text::count(baseline.entries.len(), "failure")
-    ));
-    Ok(baseline)
 }

@@ -6,10 +6,12 @@ use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
 use super::prepared::Prepared;
+use super::profile::Profile;
 use super::session::Session;
 use crate::build::{LibraryKind, infer_apis, reference_exists};
 use crate::memo::Memo;
 use crate::options::Subject;
+use crate::results::PropertyReport;
 use crate::suite::{Api, Level, Manifest, Platform};
 use crate::text::{shell_line, unknown};
 use crate::value::Value;
@@ -33,6 +35,15 @@ pub struct Candidate<'s> {
 
 impl<'s> Candidate<'s> {
     pub fn new(session: &'s Session, subject: &Subject) -> Result<Candidate<'s>> {
+        let mut candidate = Candidate::unsimulated(session, subject)?;
+        if candidate.links_reference {
+            candidate.simulate_platform()?;
+        }
+        Ok(candidate)
+    }
+
+    /// For a run that will take place on the platform itself.
+    pub fn unsimulated(session: &'s Session, subject: &Subject) -> Result<Candidate<'s>> {
         let files = &session.suite.files;
         let chosen = subject.implementation.as_deref().filter(|choice| *choice != REFERENCE);
         let mut manifest = match chosen {
@@ -69,9 +80,6 @@ impl<'s> Candidate<'s> {
         candidate.strict = subject.strict || is_reference && subject.include.is_empty();
         let options = [subject.to_arguments(), session.setup.to_arguments()].concat();
         candidate.rerun = shell_line(["tickproof", "run"].map(String::from).into_iter().chain(options));
-        if is_reference {
-            candidate.simulate_platform()?;
-        }
         Ok(candidate)
     }
 
@@ -83,7 +91,7 @@ impl<'s> Candidate<'s> {
     fn simulate_platform(&mut self) -> Result<()> {
         let Session { platform, target, suite, .. } = self.session;
         let native = Platform::for_target(&suite.files, target)?.name;
-        if platform.name == native || platform.simulated_as.is_none() && platform.lineage.contains(&native) {
+        if self.session.is_on_its_platform()? {
             return Ok(());
         }
         match &platform.simulated_as {
@@ -138,6 +146,11 @@ impl<'s> Candidate<'s> {
             Some(name) => Err(unknown("function", name, known)),
             None => Ok(()),
         }
+    }
+
+    pub fn profile(&self, api: &Arc<Api>, absent: Vec<String>, properties: Vec<PropertyReport>) -> Profile {
+        let (api, supports) = (api.clone(), self.manifest.supports.clone());
+        Profile { api, absent, supports, properties, level: self.level, strict: self.strict }
     }
 
     /// Links the implementation, and probes its properties.

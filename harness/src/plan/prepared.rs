@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use super::candidate::Candidate;
 use super::profile::{Profile, Step};
-use super::properties;
+use super::properties::settle_properties;
 use crate::abi::{Finding, Inspector};
 use crate::build::{Builder, Linkage};
 use crate::judge;
@@ -34,17 +34,10 @@ impl Prepared {
         let builder = session.builder()?;
         let linkage = Linkage::new(&builder, &session.launcher, &api, &manifest, session.setup.jobs())?;
         let inspector = Inspector::new(builder.clone(), api.clone(), manifest.clone())?;
-        let profile = Profile {
-            api: api.clone(),
-            absent: linkage.absent().map(str::to_owned).collect(),
-            supports: manifest.supports.clone(),
-            properties: Vec::new(),
-            level: candidate.level,
-            strict: candidate.strict,
-        };
+        let profile = candidate.profile(&api, linkage.absent().map(str::to_owned).collect(), Vec::new());
         let mut prepared = Prepared { api, manifest, linkage, profile, inspector, builder };
         prepared.profile.properties =
-            properties::settle(session, &prepared.api, &prepared.manifest.properties, |_, probe| {
+            settle_properties(session, &prepared.api, &prepared.manifest.properties, |_, probe| {
                 if let Some(finding) = prepared.refused(&probe.fixture) {
                     return Ok(Err(finding.observed));
                 }

@@ -10,7 +10,7 @@ use crate::suite::{Api, Probe, Property};
 use crate::value::{Record, Value};
 
 /// `run_probe` gives what a property's probe did, or why it could not run.
-pub fn settle(
+pub fn settle_properties(
     session: &Session,
     api: &Api,
     declared: &Record,

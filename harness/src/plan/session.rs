@@ -42,6 +42,12 @@ impl Session {
         Ok(Session { setup: setup.clone(), suite, target, platform, launcher, processors, cache, builder, readiness })
     }
 
+    /// Whether the platform is the target's own, and not a table that is applied somewhere else.
+    pub fn is_on_its_platform(&self) -> Result<bool> {
+        let (platform, native) = (&self.platform, Platform::for_target(&self.suite.files, &self.target)?.name);
+        Ok(platform.name == native || platform.simulated_as.is_none() && platform.lineage.contains(&native))
+    }
+
     pub fn cache(&self) -> Result<Cache> {
         self.cache.get((), Cache::open)
     }

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::output_file;
@@ -17,17 +18,18 @@ struct Versioned {
 }
 
 pub fn read(path: &Path) -> Result<Results> {
-    let parse = || {
-        let bytes = fs::read(path)?;
-        let Versioned { format } = serde_json::from_slice(&bytes)?;
-        ensure!(
-            format <= FORMAT,
-            "format {format} is newer than this tickproof, which reads format {FORMAT}; upgrade tickproof"
-        );
-        ensure!(format == FORMAT, "there is no format {format}");
-        Ok(serde_json::from_slice(&bytes)?)
-    };
-    parse().with_context(|| format!("cannot read results from {}", path.display()))
+    read_versioned(path).with_context(|| format!("cannot read results from {}", path.display()))
+}
+
+pub fn read_versioned<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    let bytes = fs::read(path)?;
+    let Versioned { format } = serde_json::from_slice(&bytes)?;
+    ensure!(
+        format <= FORMAT,
+        "format {format} is newer than this tickproof, which reads format {FORMAT}; upgrade tickproof"
+    );
+    ensure!(format == FORMAT, "there is no format {format}");
+    Ok(serde_json::from_slice(&bytes)?)
 }
 
 pub fn write(path: &Path, document: &impl Serialize) -> Result<()> {

@@ -16,6 +16,9 @@ use super::process::{self, Finished};
 
 const MAX_OBSERVATION_BYTES: u64 = 256 << 20;
 
+/// What `VALGRIND_OPTS` below asks for.
+pub const CHECKER_STATUS: i32 = 97;
+
 /// Unless the user set them: poison the heap, and make memory checkers fail the process.
 const DEFAULT_ENVIRONMENT: [(&str, &str); 5] = [
     ("MALLOC_PERTURB_", "85"),

@@ -1,6 +1,7 @@
 //! Runs one process to its end or its deadline, whatever it prints or leaves behind.
 
 use std::fmt;
+use std::fs::File;
 use std::io::{self, PipeReader, Read};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::process::ExitStatusExt;
@@ -97,6 +98,15 @@ pub fn run(command: &mut Command, timeout: Duration) -> io::Result<Finished> {
     }
     let [stdout, stderr] = streams.map(Capture::into_text);
     Ok(Finished { ending, stdout, stderr, duration })
+}
+
+/// As much of a file of output as a pipe's capture would keep.
+pub fn kept_text(file: File) -> io::Result<String> {
+    let mut capture = Capture::new(Some(file));
+    while capture.pipe.is_some() {
+        capture.read()?;
+    }
+    Ok(capture.into_text())
 }
 
 /// Returns whether any pipe had something to report.

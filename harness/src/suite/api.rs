@@ -107,6 +107,15 @@ impl Compatibility {
 }
 
 impl Api {
+    /// Defines the macro by which a shared fixture knows its API.
+    pub fn flag(&self) -> String {
+        format!("-DFX_API_{}", self.id.to_uppercase().replace('-', "_"))
+    }
+
+    pub fn checks_headers(&self) -> bool {
+        self.cases.iter().any(|case| case.header_check.is_some())
+    }
+
     /// Whether something restricted to `apis` belongs to this API.
     pub(super) fn is_among(&self, apis: Option<&[String]>) -> bool {
         apis.is_none_or(|apis| apis.contains(&self.id))

@@ -29,6 +29,7 @@ struct ApiFile {
     origin: String,
     compatibility: Compatibility,
     headers: Vec<Spanned<String>>,
+    check_headers: Option<bool>,
     #[serde(default)]
     sources: Vec<String>,
     #[serde(default)]
@@ -93,7 +94,8 @@ pub fn load(files: &SuiteFiles, id: &str) -> Result<Api> {
     if let Some(header) = file.headers.iter().find(|header| files.get(&format!("include/{id}/{header}")).is_none()) {
         return Err(document.error(header, format!("the suite has no include/{id}/{header}")));
     }
-    let headers_origin = file.headers.first().map(|header| document.origin(header));
+    let headers_origin =
+        file.headers.first().filter(|_| file.check_headers != Some(false)).map(|header| document.origin(header));
     let mut fixtures = Fixtures { files, sources: &file.sources, scanned: HashMap::new() };
     let mut api = Api {
         id: id.to_owned(),

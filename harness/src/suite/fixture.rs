@@ -1,6 +1,6 @@
 //! Reads a fixture's source for what it observes and calls, so that cases can be checked on loading.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use anyhow::{Result, bail};
 
@@ -11,6 +11,8 @@ pub struct Fixture {
     pub observations: HashSet<String>,
     pub identifiers: HashSet<String>,
     pub literals: HashSet<String>,
+    /// The files that were read.
+    pub paths: BTreeSet<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -26,10 +28,9 @@ impl Fixture {
         let mut pending: Vec<String> = sources.iter().map(|source| resolve("c-fixtures", source)).collect();
         pending.push(resolve("c-fixtures", name));
         let mut fixture = Fixture::default();
-        let mut seen = HashSet::new();
         while let Some(path) = pending.pop() {
             let Some(bytes) = files.get(&path) else { bail!("the suite has no {path}") };
-            if !seen.insert(path.clone()) {
+            if !fixture.paths.insert(path.clone()) {
                 continue;
             }
             for included in fixture.absorb(&String::from_utf8_lossy(bytes)) {

@@ -30,6 +30,7 @@ pub use checks::{Bound, Check, Checks, Operand, Rule};
 pub use expression::Expression;
 pub use fault::Wrapper;
 pub use files::SuiteFiles;
+pub use fixture::Fixture;
 pub use header_cases::{Aspect, HeaderCheck, Language};
 pub use input::Input;
 pub use manifest::Manifest;

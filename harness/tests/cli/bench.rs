@@ -30,6 +30,13 @@ pub fn bench() -> Bench {
     bench
 }
 
+/// The same, with the cases that check the toy's header.
+#[fixture]
+pub fn with_header_cases(bench: Bench) -> Bench {
+    bench.edit("suite/cases/toy/api.toml", "check_headers = false", "check_headers = true");
+    bench
+}
+
 impl Bench {
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
         self.folder.path().join(name)

@@ -3,7 +3,7 @@
 use rstest::{fixture, rstest};
 use serde_json::{Value, json};
 
-use crate::bench::{ADD, Bench, NAME, NARROW_ADD, NEGATE, Outcome, bench};
+use crate::bench::{ADD, Bench, NAME, NARROW_ADD, NEGATE, Outcome, bench, with_header_cases};
 
 const BOARD: &str = "format = 1
 [api.toy.functions]
@@ -13,7 +13,7 @@ toy_negate = { refusal = -4 }
 
 /// With the platform `board.toml`, and the results of a port that conforms to it.
 #[fixture]
-fn ported(bench: Bench) -> Bench {
+fn ported(#[from(with_header_cases)] bench: Bench) -> Bench {
     bench.write("board.toml", BOARD);
     bench.run(&["--lib", "libgood.so", "--platform", "board.toml"]).exits(0);
     bench

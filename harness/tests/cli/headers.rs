@@ -2,7 +2,7 @@
 
 use rstest::{fixture, rstest};
 
-use crate::bench::{ADD, Bench, NAME, NEGATE, Outcome, bench};
+use crate::bench::{ADD, Bench, NAME, NEGATE, Outcome, bench, with_header_cases};
 
 const SHIPPED: &str = "suite/include/toy/toy.h";
 const OWN: &str = "own/toy.h";
@@ -19,7 +19,7 @@ int toy_add(";
 
 /// The toy API with types and constants, and a copy of its header in `own/`.
 #[fixture]
-fn typed(bench: Bench) -> Bench {
+fn typed(#[from(with_header_cases)] bench: Bench) -> Bench {
     bench.edit(SHIPPED, "int toy_add(", TYPES);
     bench.edit("suite/cases/toy/api.toml", "toy_name = {}", "toy_name = {}\ntoy_measure = {}");
     bench.edit("suite/c-fixtures/toy/name.c", "    return", "#if 0\ntoy_measure\n#endif\n    return");
@@ -50,7 +50,7 @@ fn lacked_a_tool(bench: &Bench) -> bool {
 }
 
 #[rstest]
-fn without_own_headers_nothing_is_compared_or_skipped(bench: Bench) {
+fn without_own_headers_nothing_is_compared_or_skipped(#[from(with_header_cases)] bench: Bench) {
     let mut command = bench.run_command(&["--lib", "libgood.so", "::abi::"]);
     Outcome::of(command.env("LIBCLANG_PATH", bench.path("suite"))).exits(0).prints("4 pass");
     assert_eq!(with_verdict(&bench, "pass"), ["alone_as_c99", "alone_as_c11", "alone_as_cxx", "included_twice"]);

@@ -1,0 +1,86 @@
+//! Copies the files of the implementation under test into a bundle.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use walkdir::WalkDir;
+
+use crate::build::{Library, LibraryKind, find_headers, is_cxx, reference_exists};
+use crate::embedded::HOST;
+use crate::output_folder::OutputFolder;
+use crate::plan::Candidate;
+use crate::suite::Api;
+
+/// Paths are relative to the bundle.
+#[derive(Default)]
+pub struct Copied {
+    pub include: Vec<String>,
+    pub sources: Vec<String>,
+    libraries: Vec<String>,
+    /// Where the libraries came from, which is where what they depend on may be.
+    pub origins: Vec<PathBuf>,
+}
+
+impl Copied {
+    pub fn of(candidate: &Candidate, folder: &mut OutputFolder) -> Result<Copied> {
+        let manifest = &candidate.manifest;
+        let mut copied = Copied::default();
+        for (number, include) in manifest.include.iter().enumerate() {
+            copied.include.push(format!("implementation/include{number}"));
+            copy_headers(include, usize::MAX, folder, &copied.include[number])?;
+        }
+        for (number, source) in manifest.sources.iter().enumerate() {
+            ensure!(!is_cxx(source), "a bundle compiles only C; build {} into a library", source.display());
+            let home = format!("implementation/source{number}");
+            folder.copy(source, format!("{home}/source.c"))?;
+            copy_headers(std::path::absolute(source)?.parent().unwrap_or(source), 1, folder, &home)?;
+            copied.sources.push(format!("{home}/source.c"));
+        }
+        for (number, library) in manifest.libraries.iter().enumerate() {
+            ensure!(library.is_file(), "there is no library {}{}", library.display(), manifest.install_advice());
+            let real = fs::canonicalize(library)?;
+            copied.libraries.push(copy_library(&real, folder, &format!("implementation/lib{number}"))?);
+            copied.origins.extend(real.parent().map(Path::to_owned));
+        }
+        Ok(copied)
+    }
+
+    /// What to link with if the user names nothing else.
+    pub fn libraries(&self, candidate: &Candidate, api: &Api, folder: &mut OutputFolder) -> Result<Vec<String>> {
+        if !candidate.manifest.include.is_empty() {
+            find_headers(api, &candidate.manifest, &candidate.manifest.include)?;
+        }
+        let mut words = self.libraries.clone();
+        let is_for_here = candidate.session.target == HOST && candidate.session.is_on_its_platform()?;
+        if candidate.links_reference && is_for_here && reference_exists(&api.id) {
+            let reference = candidate.session.reference_file(&api.id, LibraryKind::Shared)?;
+            words.push(copy_library(&reference, folder, "implementation/reference")?);
+        }
+        Ok(words.into_iter().chain(candidate.manifest.ldflags.iter().cloned()).collect())
+    }
+}
+
+/// Also under the name that the loader will ask for.
+fn copy_library(library: &Path, folder: &mut OutputFolder, home: &str) -> Result<String> {
+    let name = library.file_name().unwrap_or_default().to_string_lossy();
+    let own_name = Library::read(library).ok().and_then(|library| library.own_name).map(PathBuf::from);
+    for name in own_name.iter().filter_map(|name| name.file_name()?.to_str()).chain([&*name]) {
+        folder.copy(library, format!("{home}/{name}"))?;
+    }
+    Ok(format!("{home}/{name}"))
+}
+
+fn copy_headers(from: &Path, depth: usize, folder: &mut OutputFolder, home: &str) -> Result<()> {
+    let is_header =
+        |path: &Path| path.extension().is_some_and(|suffix| ["h", "inc", "def"].iter().any(|s| suffix == *s));
+    let entries = WalkDir::new(from).follow_links(true).max_depth(depth).into_iter();
+    // The bundle may lie within the folder, and a dangling link there is no concern of ours.
+    for entry in entries.filter_entry(|entry| !folder.is(entry.path())).flatten().collect::<Vec<_>>() {
+        if entry.file_type().is_file() && is_header(entry.path()) {
+            let within = entry.path().strip_prefix(from).context("a folder holds its files")?;
+            folder.copy(entry.path(), Path::new(home).join(within))?;
+        }
+    }
+    Ok(())
+}

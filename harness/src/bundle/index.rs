@@ -1,0 +1,69 @@
+//! `bundle.json`: all that judging needs to know besides the suite and the results.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use crate::report::json;
+use crate::results::CaseResult;
+use crate::suite::Level;
+use crate::value::Record;
+
+pub const FILE: &str = "bundle.json";
+pub const SUITE: &str = "suite";
+pub const BASELINE: &str = "baseline.toml";
+
+#[derive(Deserialize, Serialize)]
+pub struct Index {
+    pub format: u32,
+    /// Results carry it, so that another bundle's are not judged as this one's.
+    pub id: String,
+    pub implementation: String,
+    pub is_reference: bool,
+    /// A name, or the absolute path of the user's file.
+    pub platform: String,
+    /// Neither `--platform` nor `--target` was given.
+    pub is_for_this_system: bool,
+    pub target: Option<String>,
+    pub level: Level,
+    pub strict: bool,
+    pub shard: Option<String>,
+    pub has_own_headers: bool,
+    pub has_baseline: bool,
+    pub properties: Record,
+    pub supports: Vec<String>,
+    pub apis: IndexMap<String, ApiIndex>,
+}
+
+#[derive(Default, Deserialize, Serialize)]
+pub struct ApiIndex {
+    /// For each property that is probed, the number of its run.
+    pub probes: IndexMap<String, usize>,
+    pub cases: IndexMap<String, Vec<Variant>>,
+    /// The results of header cases, which need a compiler that tickproof can drive.
+    pub inspected: Vec<CaseResult>,
+}
+
+/// A run of a case with one guess at the properties that its fixture is told.
+#[derive(Deserialize, Serialize)]
+pub struct Variant {
+    pub run: usize,
+    pub params: Vec<String>,
+}
+
+impl Index {
+    pub fn read(folder: &Path) -> Result<Index> {
+        json::read_versioned(&folder.join(FILE)).with_context(|| format!("cannot read the bundle {}", folder.display()))
+    }
+
+    pub fn suite(folder: &Path) -> PathBuf {
+        folder.join(SUITE)
+    }
+
+    /// The known failures that the bundle was written with.
+    pub fn baseline(&self, folder: &Path) -> Option<PathBuf> {
+        self.has_baseline.then(|| folder.join(BASELINE))
+    }
+}

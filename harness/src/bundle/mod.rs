@@ -1,0 +1,14 @@
+//! Runs on a machine that has only make, sh and a C compiler: writes what it needs, and judges what comes back.
+
+mod implementation;
+mod index;
+mod judging;
+mod recipe;
+mod returned;
+mod runs;
+mod writer;
+
+pub use index::Index;
+pub use judging::judge_api;
+pub use returned::Returned;
+pub use writer::write;

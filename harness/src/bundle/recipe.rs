@@ -1,0 +1,132 @@
+//! The make rules and the shell variables that build and run one API.
+
+use anyhow::{Result, ensure};
+use indexmap::{IndexMap, IndexSet};
+use itertools::Itertools;
+
+use super::implementation::Copied;
+use super::index::SUITE;
+use super::runs::Run;
+use crate::plan::Candidate;
+use crate::suite::{Api, Fixture};
+use crate::text::shell_line;
+
+pub struct Recipe<'a> {
+    pub candidate: &'a Candidate<'a>,
+    pub api: &'a Api,
+    pub copied: &'a Copied,
+    pub runs: &'a [Run<'a>],
+}
+
+/// An object file to make.
+struct Unit {
+    object: String,
+    source: String,
+    flags: Vec<String>,
+}
+
+impl Recipe<'_> {
+    pub fn rules(&self) -> Result<String> {
+        let id = &self.api.id;
+        let units = [self.support(), self.api_sources(), self.own_sources(), self.fixture_units()];
+        let mut text = format!(
+            "\n{id}: {}\n\tCC='$(CC)' CFLAGS='$(CFLAGS)' LDFLAGS='$(LDFLAGS)' sh link.sh {id} $(LIBS)\n",
+            units.iter().flatten().map(|unit| &unit.object).format(" \\\n\t\t"),
+        );
+        for Unit { object, source, flags } in units.iter().flatten() {
+            let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-+./".contains(c);
+            ensure!(source.chars().chain(id.chars()).all(is_plain), "make cannot name the file {source} of `{id}`");
+            ensure!(!flags.iter().any(|flag| flag.contains('\n')), "make cannot pass a flag that holds a line break");
+            let flags = shell_line(flags).replace('$', "$$");
+            text +=
+                &format!("\n{object}: {source}\n\t@mkdir -p made/{id}\n\t$(CC) $(CFLAGS) {flags} -c -o $@ {source}\n");
+        }
+        Ok(text)
+    }
+
+    /// `inputs` has the file name of each run's input, or an empty one.
+    pub fn script(&self, libraries: &[String], inputs: &[String]) -> Result<String> {
+        let (api, manifest) = (self.api, &self.candidate.manifest);
+        let objects = |units: &[Unit]| units.iter().map(|unit| &unit.object).join(" ");
+        // What a library may import from a fixture, such as a scripted clock, is in the sources that do not call it.
+        let mut helpers = self.support();
+        for (unit, source) in self.api_sources().into_iter().zip(&api.sources) {
+            let scanned = Fixture::scan(&self.candidate.session.suite.files, source, &[])?;
+            helpers.extend((!api.functions.keys().any(|name| scanned.identifiers.contains(name))).then_some(unit));
+        }
+        let variables = [
+            ("functions", api.functions.keys().map(|name| format!("{name}={}", manifest.symbol(name))).join(" ")),
+            ("fixtures", (0..self.fixtures().len()).map(|number| format!("fixture{number}")).join(" ")),
+            ("objects", objects(&self.support()) + " " + &objects(&self.api_sources())),
+            ("helpers", objects(&helpers)),
+            ("own_objects", objects(&self.own_sources())),
+            ("libraries", shell_line(libraries)),
+            ("dependency_folders", self.copied.origins.iter().map(|path| format!("{}:", path.display())).join("")),
+            ("common_environment", assignments(&manifest.env)),
+        ];
+        let fixtures = self.fixtures();
+        let line = |(number, (run, input)): (usize, (&Run, &String))| {
+            let fixture = format!("fixture{}", fixtures.get_index_of(run.fixture).unwrap_or_default());
+            let words = [number.to_string(), run.label.to_owned(), fixture, input.clone(), assignments(&run.env)];
+            format!("    run {}\n", shell_line(words.iter().chain(&run.params)))
+        };
+        Ok(format!(
+            "# Read by link.sh and run.sh.\n{}\nruns() {{\n    :\n{}}}\n",
+            variables.iter().map(|(name, value)| format!("{name}={}\n", shell_line([value]))).join(""),
+            self.runs.iter().zip(inputs).enumerate().map(line).join(""),
+        ))
+    }
+
+    fn fixtures(&self) -> IndexSet<&str> {
+        self.runs.iter().map(|run| run.fixture).collect()
+    }
+
+    fn units(&self, stem: &str, sources: impl Iterator<Item = String>, flags: &[String]) -> Vec<Unit> {
+        let object = |number: usize| format!("made/{}/{stem}{number}.o", self.api.id);
+        sources
+            .enumerate()
+            .map(|(number, source)| Unit { object: object(number), source, flags: flags.into() })
+            .collect()
+    }
+
+    fn support(&self) -> Vec<Unit> {
+        let sources = self.candidate.session.suite.files.listed("c-fixtures/support", ".c");
+        self.units("support", sources.iter().map(|path| format!("{SUITE}/{path}")), &support_flags())
+    }
+
+    fn api_sources(&self) -> Vec<Unit> {
+        self.units("common", self.api.sources.iter().map(|name| fixture_path(name)), &self.fixture_flags())
+    }
+
+    fn fixture_units(&self) -> Vec<Unit> {
+        self.units("fixture", self.fixtures().into_iter().map(fixture_path), &self.fixture_flags())
+    }
+
+    fn own_sources(&self) -> Vec<Unit> {
+        let flags = [self.candidate.manifest.source_flags.clone(), self.header_flags()].concat();
+        self.units("own", self.copied.sources.iter().cloned(), &flags)
+    }
+
+    fn header_flags(&self) -> Vec<String> {
+        let shipped = [format!("{SUITE}/include/{}", self.api.id)];
+        let folders = if self.copied.include.is_empty() { &shipped[..] } else { &self.copied.include };
+        folders.iter().map(|folder| format!("-I{folder}")).chain(self.candidate.manifest.cflags.clone()).collect()
+    }
+
+    fn fixture_flags(&self) -> Vec<String> {
+        let defines = [self.api.flag()].into_iter().chain(self.candidate.manifest.rename_flags());
+        [self.header_flags(), support_flags(), defines.collect()].concat()
+    }
+}
+
+fn support_flags() -> Vec<String> {
+    vec![format!("-I{SUITE}/c-fixtures/support"), format!("-I{SUITE}/c-fixtures")]
+}
+
+fn fixture_path(name: &str) -> String {
+    format!("{SUITE}/c-fixtures/{name}")
+}
+
+fn assignments(env: &IndexMap<String, String>) -> String {
+    shell_line(env.iter().map(|(name, value)| format!("{name}={value}")))
+}

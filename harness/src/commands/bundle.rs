@@ -1,0 +1,43 @@
+//! `tickproof bundle`
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+
+use super::Outcome;
+use crate::options::{Selection, Setup, Subject};
+use crate::plan::{Candidate, Plan, Session};
+use crate::text::{count, printable, shell_line};
+use crate::{bundle, report};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Gets the fixtures, their inputs, a Makefile and run.sh
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    #[command(flatten)]
+    selection: Selection,
+    #[command(flatten)]
+    subject: Subject,
+    #[command(flatten)]
+    setup: Setup,
+}
+
+pub fn execute(arguments: &Arguments) -> Result<Outcome> {
+    let Arguments { folder, selection, subject, setup } = arguments;
+    ensure!(setup.runner.is_none(), "name a bundle's runner where it runs: make RUNNER=...");
+    let session = Session::open(setup)?;
+    let candidate = Candidate::unsimulated(&session, subject)?;
+    let plan = Plan::new(&candidate, &candidate.api_ids(&selection.apis)?, selection)?;
+    let has_library = bundle::write(folder, &candidate, &plan, selection, subject)?;
+
+    let shown = printable(&shell_line([folder.to_string_lossy()]));
+    report::print(&format!(
+        "bundled {} for the platform {} in {shown}\n  on the target, in that folder:  make{}\n  \
+         here, with results/ brought back:  tickproof judge {shown}\n",
+        count(plan.cases().len(), "case"),
+        session.platform.name,
+        if has_library { "" } else { " LIBS=/path/to/library" },
+    ));
+    Ok(Outcome::Clean)
+}
