@@ -57,7 +57,14 @@ impl Linkage {
         if builder.toolchain.is_windows() {
             line.load_every_dll(&symbols);
         }
-        let found = suppliers::find(builder, launcher, manifest, &line, &symbols, true)?;
+        // The API's common sources may call a function that no named file has. The loader is asked past these.
+        let is_undefined =
+            |name: &&String| !line.parts.iter().any(|part| part.library.defined.contains(manifest.symbol(name)));
+        let (undefined, mut tolerant) = (api.functions.keys().filter(is_undefined).collect_vec(), line.clone());
+        if !undefined.is_empty() && !api.sources.is_empty() {
+            tolerant.objects.push(builder.support_object(&builder.generated(&stand_ins(&undefined, manifest))?)?);
+        }
+        let found = suppliers::find(builder, launcher, manifest, &tolerant, &symbols, true)?;
         if found.iter().all(Option::is_none) {
             bail!("{} has none of the functions of `{}`, such as {}", manifest.name, api.id, symbols[0]);
         }

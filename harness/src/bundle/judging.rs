@@ -3,9 +3,9 @@
 use anyhow::{Context, Result};
 use itertools::Itertools;
 
-use super::index::{ApiIndex, Index};
-use super::returned::Returned;
-use super::runs::arguments;
+use super::index::{ApiIndex, Index, Variant};
+use super::returned::{Facts, Returned};
+use super::runs::{arguments, placeholder};
 use crate::judge;
 use crate::plan::{Candidate, Profile, Step, settle_properties};
 use crate::results::{ApiReport, CaseResult, FunctionReport, Verdict};
@@ -22,7 +22,8 @@ pub fn judge_api(
     let session = candidate.session;
     let listed = index.apis.get(id).ok_or_else(|| unknown("API of the bundle", id, index.apis.keys()))?;
     let api = session.suite.api(id)?;
-    let absent = returned.api_facts(id)?.get("absent").split_whitespace().map(str::to_owned).collect_vec();
+    let facts = returned.api_facts(id)?;
+    let absent = facts.get("absent").split_whitespace().map(str::to_owned).collect_vec();
     let properties = settle_properties(session, &api, &index.properties, |name, _| {
         returned.execution(id, *listed.probes.get(name).context("the bundle's suite has been changed")?).map(Ok)
     })?;
@@ -36,7 +37,7 @@ pub fn judge_api(
             Some(_) => shell_line(["tickproof", "run", "--include", "DIR", "--exact", case_id]),
             None => shell_line(["sh", "run.sh", case_id]),
         };
-        results.push(CaseResult { rerun, ..judge_case(candidate, &profile, listed, returned, case)? });
+        results.push(CaseResult { rerun, ..judge_case(candidate, &profile, listed, returned, &facts, case)? });
     }
     let function = |name: &String| FunctionReport {
         name: name.clone(),
@@ -58,6 +59,7 @@ fn judge_case(
     profile: &Profile,
     listed: &ApiIndex,
     returned: &Returned,
+    facts: &Facts,
     case: &Case,
 ) -> Result<CaseResult> {
     let expectation = match profile.step(&candidate.session.platform, case)? {
@@ -68,7 +70,11 @@ fn judge_case(
         return Ok(expectation.grade(result.clone()));
     }
     let params = arguments(&profile.params(case));
-    let Some(variant) = listed.cases[&case.id].iter().find(|variant| variant.params == params) else {
+    let as_passed = |variant: &Variant| {
+        let answered = |pair: String, run: &usize| pair.replace(&placeholder(*run), facts.get(&format!("answer{run}")));
+        variant.params.iter().map(|pair| listed.probes.values().fold(pair.clone(), answered)).collect_vec()
+    };
+    let Some(variant) = listed.cases[&case.id].iter().find(|variant| as_passed(variant) == params) else {
         let probed = profile.properties.iter().filter(|property| listed.probes.contains_key(&property.name));
         let passed = probed.filter(|property| case.pass_properties.contains(&property.name));
         let settings = passed.map(|property| format!("--set {}={}", property.name, property.value)).join(" ");

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::implementation::Copied;
 use super::index::SUITE;
-use super::runs::Run;
+use super::runs::{Run, placeholder};
 use crate::plan::Candidate;
 use crate::suite::{Api, Fixture};
 use crate::text::shell_line;
@@ -65,10 +65,18 @@ impl Recipe<'_> {
             ("common_environment", assignments(&manifest.env)),
         ];
         let fixtures = self.fixtures();
+        let answers = self.runs.iter().positions(|run| run.answer.is_some()).map(placeholder).collect_vec();
         let line = |(number, (run, input)): (usize, (&Run, &String))| {
             let fixture = format!("fixture{}", fixtures.get_index_of(run.fixture).unwrap_or_default());
             let words = [number.to_string(), run.label.to_owned(), fixture, input.clone(), assignments(&run.env)];
-            format!("    run {}\n", shell_line(words.iter().chain(&run.params)))
+            let params = run.params.iter().map(|pair| match pair.split_once('=') {
+                Some((name, value)) if answers.iter().any(|answer| answer == value) => {
+                    format!(" {}=\"{value}\"", shell_line([name]))
+                }
+                _ => format!(" {}", shell_line([pair])),
+            });
+            let answer = run.answer.iter().map(|words| format!("    answer {number} {}\n", shell_line(words)));
+            format!("    run {}{}\n{}", shell_line(words), params.format(""), answer.format(""))
         };
         Ok(format!(
             "# Read by link.sh and run.sh.\n{}\nruns() {{\n    :\n{}}}\n",

@@ -6,6 +6,7 @@ use anyhow::Result;
 use indexmap::IndexMap;
 use itertools::Itertools;
 
+use super::arithmetic;
 use super::index::{ApiIndex, Variant};
 use crate::plan::{Candidate, Profile, Step, settle_properties};
 use crate::suite::{Api, Case, Input};
@@ -18,6 +19,13 @@ pub struct Run<'a> {
     pub params: Vec<String>,
     pub input: Option<&'a Input>,
     pub env: IndexMap<String, String>,
+    /// For a probe whose answer the target can work out: the default, the arithmetic and the names that it reads.
+    pub answer: Option<Vec<String>>,
+}
+
+/// Stands in a parameter for the answer of the probe with this number.
+pub fn placeholder(run: usize) -> String {
+    format!("${{answer{run}}}")
 }
 
 pub fn arguments(params: &Record) -> Vec<String> {
@@ -35,7 +43,13 @@ pub fn plan<'a>(candidate: &Candidate, api: &'a Arc<Api>, cases: &[&'a Case]) ->
         if let Some(probe) = property.probe.as_ref().filter(|_| is_open) {
             index.probes.insert(name.clone(), runs.len());
             let (params, input) = (arguments(&probe.params), probe.input.as_ref());
-            runs.push(Run { label: name, fixture: &probe.fixture, params, input, env: manifest.env.clone() });
+            let code = arithmetic::translate(&probe.value).filter(|_| matches!(property.default, Value::Int(_)));
+            let answer =
+                code.map(|code| [vec![property.default.to_string(), code], probe.value.names.clone()].concat());
+            for report in profile.properties.iter_mut().filter(|report| answer.is_some() && report.name == *name) {
+                report.value = Value::Text(placeholder(runs.len()));
+            }
+            runs.push(Run { label: name, fixture: &probe.fixture, params, input, env: manifest.env.clone(), answer });
         }
     }
     for case in cases {
@@ -43,14 +57,22 @@ pub fn plan<'a>(candidate: &Candidate, api: &'a Arc<Api>, cases: &[&'a Case]) ->
         for params in possible_params(candidate, &mut profile, &index, case)? {
             variants.push(Variant { run: runs.len(), params: params.clone() });
             let env = manifest.env.clone().into_iter().chain(case.env.clone()).collect();
-            runs.push(Run { label: &case.id, fixture: &case.fixture, params, input: case.input.as_ref(), env });
+            runs.push(Run {
+                label: &case.id,
+                fixture: &case.fixture,
+                params,
+                input: case.input.as_ref(),
+                env,
+                answer: None,
+            });
         }
         index.cases.insert(case.id.clone(), variants);
     }
     Ok((runs, index))
 }
 
-/// Tries both answers of each yes-or-no probe that matters. Any other probe is taken to give its default.
+/// Tries both answers of each yes-or-no probe that matters. One that the target cannot work out is taken to give
+/// its default.
 fn possible_params(
     candidate: &Candidate,
     profile: &mut Profile,

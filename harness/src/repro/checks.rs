@@ -1,9 +1,6 @@
 //! A case's checks as C statements. One that is more than arithmetic is printed for the reader to make.
 
-use std::sync::LazyLock;
-
 use itertools::Itertools;
-use regex_lite::Regex;
 
 use crate::judge::Expectation;
 use crate::suite::{Bound, Check, Expression, Operand, Rule};
@@ -13,11 +10,6 @@ use crate::value::Value;
 const MOST_EXPECTED_VALUES: usize = 2000;
 /// What the process printed is not an observation that it can read.
 const STREAMS: [&str; 2] = ["stdout", "stderr"];
-
-static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-    let (number, path) = (r"\d[\d_]*(\.\d+)?([eE][-+]?\d+)?", r"[A-Za-z_]\w*(\.[A-Za-z_]\w*|\[\d+\])*");
-    Regex::new(&format!(r"{number}|{path}|[<>=!]=|//|\*\*|\S")).expect("the pattern is a constant")
-});
 
 /// The checks in words, one a line.
 pub fn in_words(expectation: &Expectation) -> Vec<String> {
@@ -128,8 +120,8 @@ impl Translator<'_> {
         if expression.names.iter().any(|name| self.unknown.contains(&name.as_str())) {
             return None;
         }
-        let source = expression.to_string();
-        let mut tokens = TOKEN.find_iter(&source).map(|token| token.as_str()).peekable();
+        let tokens = expression.tokens();
+        let mut tokens = tokens.iter().map(String::as_str).peekable();
         let (mut code, mut has_compared) = (Vec::new(), false);
         while let Some(token) = tokens.next() {
             let is_call = tokens.peek() == Some(&"(");

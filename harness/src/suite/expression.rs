@@ -29,6 +29,11 @@ static ENVIRONMENT: LazyLock<Environment<'static>> = LazyLock::new(|| {
 static SLICE: LazyLock<regex_lite::Regex> =
     LazyLock::new(|| regex_lite::Regex::new(r#"\[[^\[\]'"]*:[^\[\]'"]*\]"#).expect("the pattern is valid"));
 
+static TOKEN: LazyLock<regex_lite::Regex> = LazyLock::new(|| {
+    let (number, path) = (r"\d[\d_]*(\.\d+)?([eE][-+]?\d+)?", r"[A-Za-z_]\w*(\.[A-Za-z_]\w*|\[\d+\])*");
+    regex_lite::Regex::new(&format!(r"{number}|{path}|[<>=!]=|//|\*\*|\S")).expect("the pattern is a constant")
+});
+
 #[derive(Clone, Debug)]
 pub struct Expression {
     source: String,
@@ -47,6 +52,11 @@ impl Expression {
             source: source.to_owned(),
             names: names.sorted_by_key(|name| (source.find(name.as_str()), name.clone())).collect(),
         })
+    }
+
+    /// For translating it. A path such as `items[2].name` is one token.
+    pub fn tokens(&self) -> Vec<String> {
+        TOKEN.find_iter(&self.source).map(|token| token.as_str().to_owned()).collect()
     }
 
     /// MiniJinja orders anything against anything, so absent, none and NaN are refused up front.

@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::bench::{ADD, Bench, NAME, NARROW_ADD, NEGATE, Outcome, with_header_cases};
 use crate::tools;
 
-/// A probed switch that a fixture is told, an input, an awkward parameter and a variable.
+/// Probed properties that a fixture is told, an input, an awkward parameter and a variable.
 const ECHO_FIXTURE: &str = r#"#include <stdio.h>
 #include <stdlib.h>
 #include "fixture.h"
@@ -20,6 +20,7 @@ int main(int argc, char **argv) {
     FX_STRING("given", fx_param_text("word"));
     FX_STRING("variable", getenv("TOY_WORD"));
     FX_INT("told", fx_param("adds"));
+    FX_INT("told_width", fx_param("width"));
     puts("printed");
     return fx_end();
 }
@@ -33,14 +34,20 @@ fixture = "toy/echo.c"
 input = { hex = "00 ff 0a" }
 params = { word = "it's $a \"b\"\n`c` *" }
 env = { TOY_WORD = "x 'y' $z" }
-pass_properties = ["adds"]
+pass_properties = ["adds", "width"]
 expect = { read = "00ff0a", given = "it's $a \"b\"\n`c` *", variable = "x 'y' $z", stdout = "printed\n" }
+bounds.told_width.equals = "width"
 relations.is_told = "(told == 1) == adds"
 "#;
 const PROBE: &str = "[properties.adds]
 summary = 'Large sums are right.'
 default = false
 probe = { fixture = 'toy/add.c', params = { left = 70000, right = 1 }, value = 'sum == 70001' }
+
+[properties.width]
+summary = 'A number that only the target can find.'
+default = 1
+probe = { fixture = 'toy/add.c', params = { left = 70000, right = 1 }, value = 'min(max(3 * sum // 100, 2), 1_000)' }
 
 [properties.slack]";
 

@@ -85,3 +85,12 @@ fn the_exported_reference_conforms_as_a_third_party_library(
     assert!(bench.path(format!("out/include/{api}")).read_dir().unwrap().next().is_some());
     assert!(bench.read(&format!("out/lib/pkgconfig/tickproof-{api}.pc")).contains("Cflags: -I"));
 }
+
+#[rstest]
+fn a_function_that_only_a_common_source_calls_may_be_absent(bench: Bench) {
+    bench.write("suite/c-fixtures/toy/twice.c", "#include <toy.h>\nint twice(int n) { return -toy_negate(2 * n); }\n");
+    bench.edit("suite/cases/toy/api.toml", "dump =", "sources = ['toy/twice.c']\ndump =");
+    bench.library("lib.so", &[ADD, NAME], &[]);
+    bench.run(&["--lib", "lib.so"]).exits(1);
+    assert_eq!(bench.verdicts(), ["pass", "pass", "missing"]);
+}

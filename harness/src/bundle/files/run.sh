@@ -26,6 +26,28 @@ run() {
     count=$((count + 1))
 }
 
+# answer NUMBER DEFAULT ARITHMETIC NAME...: sets answerNUMBER from the integers that a probe observed.
+answer() {
+    number=$1 value=$2 arithmetic=$3 is_usable=false
+    shift 3
+    seen=" "
+    if [ -f "results/$api/$number.observed" ]; then
+        while IFS="	" read -r kind name _ observed; do
+            case $kind:$name:$observed in
+            end:*) is_usable=true ;;
+            int:*[!A-Za-z0-9_]*:* | int:*:*[!0-9-]*) ;;
+            int:*) eval "seen_$name=\$observed" && seen="$seen$name " ;;
+            esac
+        done <"results/$api/$number.observed"
+    fi
+    for name; do
+        case $seen in *" $name "*) ;; *) is_usable=false ;; esac
+    done
+    if $is_usable; then eval "value=\$(($arithmetic))"; fi
+    eval "answer$number=\$value"
+    echo "answer$number $value" >>"results/$api/setup"
+}
+
 supervised() {
     prefix=$1
     shift
