@@ -30,6 +30,16 @@ const VIEWS: [(&str, &[&str]); 1] = [(
     &["type_", "resource.system_memory.base", "resource.system_memory.size", "resource.system_memory.read_only"],
 )];
 
+/// Constants whose name in Rust is not the end of their name in C.
+const CONSTANTS: [(&str, &str); 6] = [
+    ("BACKTRACE_ADDRESSES", "PMID_OP_BACKTRACE_PCS"),
+    ("CPU", "LOC_PROC"),
+    ("NO_OP_TASK", "REALM_TASK_ID_PROCESSOR_NOP"),
+    ("REGISTERED_MEMORY", "REGDMA_MEM"),
+    ("SYMBOL_SIZE", "PMID_OP_BACKTRACE_SYMBOLS_MAX_LENGTH"),
+    ("SYSTEM_MEMORY", "SYSTEM_MEM"),
+];
+
 /// What bindgen made of one API's headers.
 pub struct Header {
     pub api: String,
@@ -190,6 +200,7 @@ impl Assertions {
 
     /// Rust may leave out a prefix, so that a name could stand for several of the header's.
     fn constant(&mut self, header: &Header, name: &str, value: &str) {
+        let name = CONSTANTS.iter().find(|(rust, _)| *rust == name).map_or(name, |(_, c)| c);
         let plain = |name: &str| name.replace('_', "").to_lowercase();
         let mut candidates =
             header.constants().filter(|(theirs, _)| plain(theirs).ends_with(&plain(name))).collect_vec();
