@@ -6,7 +6,9 @@
 #
 # cargo-mutants supplies the diffs. Applying them here lets the test be any command, and keeps builds incremental.
 
-sample=100 seed=1 skip='^$' timeout=30 keeps_kills=false
+sample=100 seed=1 skip='^$' keeps_kills=false
+# shellcheck disable=SC2034 # The script that sources this uses it.
+timeout=30
 
 die() {
     echo "$0: $1" >&2

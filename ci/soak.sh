@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
 # Runs the reference again and again on an overloaded machine, and counts false failures (docs/evidence.md).
 #
-# usage: ci/soak.sh [--runs N] [--load N] [PART]... [-- OPTION...]
-#   PART     volatile (100 runs of the real-clock and concurrent cases), full (10 runs) or qemu (3); default: all
-#   --runs   that many runs of each part instead
-#   --load   busy loops for each processor: 4 by default, 0 for none
-#   OPTION   for tickproof run, such as --api ID or --impl NAME
+# usage: ci/soak.sh [--runs N] [--load N] [--together N] [PART]... [-- OPTION...]
+#   PART        volatile (100 runs of the real-clock and concurrent cases), full (10 runs) or qemu (3); default: all
+#   --runs      that many runs of each part instead
+#   --load      busy loops for each processor: 4 by default, 0 for none
+#   --together  runs at a time, on top of that load: 1 by default
+#   OPTION      for tickproof run, such as --api ID or --impl NAME
 #
 # Needs jq, and for qemu the s390x tools. $TICKPROOF names a built tickproof.
 # The results of a run with a failure stay in target/soak. Exits 1 on any failure, or at 1% inconclusive.
@@ -14,7 +15,7 @@ cd "$(dirname "$0")/.."
 
 declare -A default_runs=([volatile]=100 [full]=10 [qemu]=3)
 declare -A selection=([volatile]=--volatile [full]='' [qemu]='--target=s390x-unknown-linux-gnu')
-parts=() runs='' load=4 loops=()
+parts=() runs='' load=4 together=1 loops=()
 
 die() {
     echo "$0: $1" >&2
@@ -23,7 +24,7 @@ die() {
 
 while [ $# -gt 0 ] && [ "$1" != -- ]; do
     case $1 in
-    --runs | --load)
+    --runs | --load | --together)
         [[ ${2:-} =~ ^(0|[1-9][0-9]*)$ ]] || die "$1 needs a number"
         printf -v "${1#--}" %s "$2"
         shift
@@ -35,21 +36,21 @@ while [ $# -gt 0 ] && [ "$1" != -- ]; do
 done
 options=("${@:2}")
 [ "${#parts[@]}" -gt 0 ] || parts=(volatile full qemu)
-[ "$runs" != 0 ] || die "--runs needs at least 1"
+[[ $runs != 0 && $together != 0 ]] || die "--runs and --together need at least 1"
 
 mkdir -p target/soak
 work=$(mktemp -d target/soak/XXXXXX)
 cp "${TICKPROOF:-target/debug/tickproof}" "$work/tickproof"
 trap 'rm "$work/tickproof"; [ "${#loops[@]}" -eq 0 ] || kill "${loops[@]}"' EXIT
 
-# run_once PART NUMBER: adds a line for each case to $work/verdicts.tsv.
+# run_once PART NUMBER: leaves a line for each case in $work/PART-NUMBER.tsv.
 run_once() {
-    local results=$work/$1-$2.json status=0 started=$SECONDS
-    "$work/tickproof" run ${selection[$1]:+"${selection[$1]}"} "${options[@]}" --json "$results" >"$work/log" 2>&1 || status=$?
-    [ "$status" -le 1 ] || die "the run gave no verdict: $(tail -n 20 "$work/log")"
-    jq -r --arg part "$1" '.cases[] | [$part, .verdict, .id] | @tsv' "$results" >>"$work/verdicts.tsv"
+    local results=$work/$1-$2.json log=$work/$1-$2.log status=0 started=$SECONDS
+    "$work/tickproof" run ${selection[$1]:+"${selection[$1]}"} "${options[@]}" --json "$results" >"$log" 2>&1 || status=$?
+    [ "$status" -le 1 ] || die "the run gave no verdict: $(tail -n 20 "$log")"
+    jq -r --arg part "$1" '.cases[] | [$part, .verdict, .id] | @tsv' "$results" >"$work/$1-$2.tsv"
     if [ "$status" -eq 0 ]; then
-        rm "$results"
+        rm "$results" "$log"
         echo "$1 $2: conforms, $((SECONDS - started)) s"
     else
         echo "$1 $2: FAILED, see $results"
@@ -70,7 +71,7 @@ summarise() {
                 if (failures[part] > 0 || 100 * inconclusive[part] >= cases[part]) status = 1
             }
             exit status
-        }' "$work/verdicts.tsv"
+        }' "$work"/*.tsv
 }
 
 # Each loop ends with this script, even if that is killed outright.
@@ -79,8 +80,13 @@ for ((loop = 0; loop < load * $(getconf _NPROCESSORS_ONLN); loop++)); do
     loops+=($!)
 done
 for part in "${parts[@]}"; do
-    for ((run = 1; run <= ${runs:-${default_runs[$part]}}; run++)); do
-        run_once "$part" "$run"
+    lanes=()
+    for ((lane = 1; lane <= together; lane++)); do
+        for ((run = lane; run <= ${runs:-${default_runs[$part]}}; run += together)); do
+            run_once "$part" "$run"
+        done &
+        lanes+=($!)
     done
+    for lane in "${lanes[@]}"; do wait "$lane"; done
 done
 summarise

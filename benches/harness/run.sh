@@ -52,7 +52,6 @@ trivial() {
 }
 
 cold() {
-    local api
     "$TICKPROOF" export "$work/reference" >/dev/null
     for _ in 1 2 3; do
         rm -rf "$TICKPROOF_CACHE" "$work/bundle"

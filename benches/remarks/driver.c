@@ -16,6 +16,9 @@
 #include <time.h>
 
 enum { EVERY_FIELD, ENTRIES_ONLY, FIELDS_ONLY };
+#ifndef MODE
+#define MODE EVERY_FIELD
+#endif
 
 /* Enough entries to hide the cost of reading the clock, and few enough to stay in the cache. */
 enum { BATCH = 256 };

@@ -15,7 +15,9 @@ int hot(int value)
 /* A pragma that cannot be obeyed gives an empty pass name. */
 void stubborn(int *values, int count)
 {
+#ifdef __clang__
 #pragma clang loop vectorize(enable)
+#endif
     for (int index = 0; index < count; index++)
         values[index] = opaque(values[index]);
 }
