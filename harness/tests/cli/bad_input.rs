@@ -95,8 +95,8 @@ fn a_cache_that_cannot_be_written(bench: Bench) {
 #[case::unknown_requirement("others.toml", "TOY-2", "TOY-9", "others.toml:6")]
 #[case::case_without_requirement("others.toml", "[\"TOY-2\"]", "[]", "others.toml:")]
 #[case::case_without_check("sums.toml", "expect = { sum = 5 }", "", "sums.toml:")]
-#[case::requirement_without_case("others.toml", "TOY-2", "TOY-1", "api.toml:21")]
-#[case::function_without_case("api.toml", "toy_name = {}", "toy_name = {}\ntoy_spare = {}", "api.toml:12")]
+#[case::requirement_without_case("others.toml", "TOY-2", "TOY-1", "api.toml:22")]
+#[case::function_without_case("api.toml", "toy_name = {}", "toy_name = {}\ntoy_spare = {}", "api.toml:13")]
 #[case::unknown_fixture("others.toml", "toy/name.c", "toy/nme.c", "others.toml:19")]
 #[case::repeated_name("sums.toml", "\"large\"", "\"small\"", "sums.toml:")]
 fn a_mistake_in_a_suite(bench: Bench, #[case] file: &str, #[case] old: &str, #[case] new: &str, #[case] cause: &str) {
