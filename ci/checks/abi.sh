@@ -22,7 +22,7 @@ failures_are() {
 }
 
 for release in 13 19 22; do
-    failures_are '[]' --api remarks-v1 --include "/usr/include/llvm-c-$release"
+    failures_are '[]' --api remarks-v1 --include "/usr/lib/llvm-$release/include"
 done
 
 cp -r /usr/include/llvm-c-19 "$work/damaged"

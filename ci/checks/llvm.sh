@@ -24,8 +24,8 @@ done
 # Dangling strings have to fail in the same way every time.
 run_expecting 0 --impl llvm-19 --repeat 10 strings::block
 
-# The reference promises LLVM's words for errors in a remark.
-run_expecting 0 --impl llvm-22 --strict ::wording::layout_ ::wording::of_remark_
+# The reference promises LLVM's words for errors in a remark. A run of info cases alone would have no verdict.
+run_expecting 0 --impl llvm-22 --strict ::wording::layout_ ::wording::of_remark_ ::sequence::no_message
 
 sed 's|/usr/lib/llvm-19|/nowhere|g; /^baseline/d' implementations/llvm/llvm-19.toml >"$work/absent.toml"
 run_expecting 2 --impl "$work/absent.toml"

@@ -83,7 +83,7 @@ pub struct Setup {
     /// A command that runs each fixture, such as an emulator or valgrind
     #[arg(long, value_name = "CMD")]
     pub runner: Option<String>,
-    /// Cases to run at once [default: the number of processors]
+    /// Cases to run at once, besides those that only sleep [default: the number of processors]
     #[arg(long, short, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
     /// How long one case may take [default: 60]

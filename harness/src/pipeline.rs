@@ -94,18 +94,22 @@ impl<'a> Pipeline<'a> {
         let rank = |case: &Case| (case.exclusive, self.fail_fast.then_some(case.cost_ms), Reverse(case.cost_ms));
         let order = cases.iter().enumerate().sorted_by_key(|(_, case)| rank(case));
         let has_stopped = AtomicBool::new(false);
-        let mut results =
-            in_parallel(&order.collect_vec(), self.candidate.session.setup.jobs(), |(position, case)| {
-                let result = match has_stopped.load(Ordering::Relaxed) {
-                    true => judge::unjudged(case, Verdict::Skipped, Some("--fail-fast stopped the run".to_owned())),
-                    false => self.run(case)?,
-                };
-                if self.fail_fast && self.with_baseline(result.clone()).verdict.fails_the_run() {
-                    has_stopped.store(true, Ordering::Relaxed);
-                }
-                on_result(&result);
-                Ok((*position, result))
-            })?;
+        let run = |(position, case): &(usize, &&Case)| {
+            let result = match has_stopped.load(Ordering::Relaxed) {
+                true => judge::unjudged(case, Verdict::Skipped, Some("--fail-fast stopped the run".to_owned())),
+                false => self.run(case)?,
+            };
+            if self.fail_fast && self.with_baseline(result.clone()).verdict.fails_the_run() {
+                has_stopped.store(true, Ordering::Relaxed);
+            }
+            on_result(&result);
+            Ok((*position, result))
+        };
+        // A sleeping case leaves its processor free, so such cases get workers of their own.
+        let jobs = self.candidate.session.setup.jobs();
+        let (sleeping, working): (Vec<_>, Vec<_>) = order.partition(|(_, case)| case.sleeps && jobs > 1);
+        let pools = in_parallel(&[working, sleeping], 2, |cases| in_parallel(cases, jobs, run))?;
+        let mut results = pools.into_iter().flatten().collect_vec();
         results.sort_by_key(|(position, _)| *position);
         Ok(results.into_iter().map(|(_, result)| result).collect())
     }

@@ -8,7 +8,7 @@ use super::implementation::Copied;
 use super::index::SUITE;
 use super::runs::{Run, placeholder};
 use crate::plan::Candidate;
-use crate::suite::{Api, Fixture};
+use crate::suite::Api;
 use crate::text::shell_line;
 
 pub struct Recipe<'a> {
@@ -48,17 +48,11 @@ impl Recipe<'_> {
     pub fn script(&self, libraries: &[String], inputs: &[String]) -> Result<String> {
         let (api, manifest) = (self.api, &self.candidate.manifest);
         let objects = |units: &[Unit]| units.iter().map(|unit| &unit.object).join(" ");
-        // What a library may import from a fixture, such as a scripted clock, is in the sources that do not call it.
-        let mut helpers = self.support();
-        for (unit, source) in self.api_sources().into_iter().zip(&api.sources) {
-            let scanned = Fixture::scan(&self.candidate.session.suite.files, source, &[])?;
-            helpers.extend((!api.functions.keys().any(|name| scanned.identifiers.contains(name))).then_some(unit));
-        }
         let variables = [
             ("functions", api.functions.keys().map(|name| format!("{name}={}", manifest.symbol(name))).join(" ")),
             ("fixtures", (0..self.fixtures().len()).map(|number| format!("fixture{number}")).join(" ")),
-            ("objects", objects(&self.support()) + " " + &objects(&self.api_sources())),
-            ("helpers", objects(&helpers)),
+            ("support", objects(&self.support())),
+            ("common", objects(&self.api_sources())),
             ("own_objects", objects(&self.own_sources())),
             ("libraries", shell_line(libraries)),
             ("dependency_folders", self.copied.origins.iter().map(|path| format!("{}:", path.display())).join("")),

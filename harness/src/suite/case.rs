@@ -43,6 +43,7 @@ pub struct Case {
     pub show: Vec<String>,
     pub hint: Option<String>,
     pub cost_ms: u64,
+    pub sleeps: bool,
     pub exclusive: bool,
     pub volatile: bool,
 }
@@ -114,6 +115,7 @@ impl Case {
             env: spec.env,
             hint: spec.hint,
             cost_ms: spec.cost_ms.unwrap_or(0),
+            sleeps: spec.sleeps.unwrap_or(false),
             exclusive: spec.exclusive.unwrap_or(false),
             volatile: spec.volatile.unwrap_or(false),
             origin,

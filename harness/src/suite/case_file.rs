@@ -49,6 +49,7 @@ pub struct CaseSpec {
     pub env: IndexMap<String, String>,
     pub apis: Option<Vec<String>>,
     pub cost_ms: Option<u64>,
+    pub sleeps: Option<bool>,
     pub exclusive: Option<bool>,
     pub volatile: Option<bool>,
     each: IndexMap<String, Vec<Value>>,
@@ -112,7 +113,7 @@ impl CaseSpec {
             ($($field:ident),*) => { $(self.$field.extend(other.$field);)* };
         }
         replace!(summary, covers, fixture, pass_properties, input, show, hint, subject, supported_if, needs, apis);
-        replace!(cost_ms, exclusive, volatile);
+        replace!(cost_ms, sleeps, exclusive, volatile);
         extend!(params, expect, bounds, relations, derived, env, each);
         if let Some(unsupported) = other.unsupported {
             self.unsupported.get_or_insert_default().merge(unsupported);

@@ -84,3 +84,28 @@ fn an_interrupt_leaves_no_process(bench: Bench, #[values(Signal::SIGINT, Signal:
     assert!(!is_noted_process_alive(&bench));
     assert!(!bench.path("results.json").exists());
 }
+
+#[rstest]
+#[case::sleeping("sleeps = true", "60", 0)]
+#[case::working("sleeps = false", "1", 1)]
+fn only_a_sleeping_case_runs_beside_a_full_set_of_jobs(
+    bench: Bench,
+    #[case] key: &str,
+    #[case] timeout: &str,
+    #[case] status: i32,
+) {
+    // Each of the three cases waits until all have started.
+    let file = bench.path("started").display().to_string();
+    let meet = format!(
+        r#"static void meet(void) {{
+            FILE *file = fopen("{file}", "a");
+            fputc('.', file);
+            while (fseek(file, 0, SEEK_END) == 0 && ftell(file) < 3) usleep(1000);
+        }}
+        int toy_add(int left, int right) {{ meet(); return left + right; }}
+        int toy_negate(int value) {{ meet(); return -value; }}"#
+    );
+    bench.library("lib.so", &[&meet, NAME], &[]);
+    bench.edit("suite/cases/toy/others.toml", "[\"TOY-2\"]", &format!("[\"TOY-2\"]\n{key}"));
+    bench.run(&["--lib", "lib.so", "--jobs", "2", "--timeout", timeout]).exits(status);
+}

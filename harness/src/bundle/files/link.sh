@@ -48,6 +48,12 @@ for word in $optional; do
     if try_link "$made/loads" "$made/loads.c" "$word"; then system="$system $word"; fi
 done
 
+# What a library may import from a fixture, such as a scripted clock, is in the objects that link without it.
+helpers=$support
+for object in $common; do
+    if try_link "$made/loads" "$made/loads.c" $helpers "$object"; then helpers="$helpers $object"; fi
+done
+
 # has LIST LIBRARY...
 has() {
     write_caller $1 >"$made/loads.c"
@@ -76,7 +82,7 @@ fi
 $CC $CFLAGS -I suite/c-fixtures/support -c -o "$made/absent.o" "$made/absent.c"
 
 for fixture in $fixtures; do
-    try_link "$made/$fixture" "$made/$fixture.o" $objects "$made/absent.o" $own_objects "$@" || {
+    try_link "$made/$fixture" "$made/$fixture.o" $support $common "$made/absent.o" $own_objects "$@" || {
         cat "$log" >&2
         fail "cannot link $made/$fixture"
     }
