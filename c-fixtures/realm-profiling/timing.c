@@ -281,6 +281,8 @@ int main(int argc, char **argv)
     gap_ms = fx_param("gap_ms");
     const int64_t before_start = fx_wall_ns();
     session_start();
+    /* A library's clock may start here, and a wrong unit does not show in a time near zero. */
+    fx_sleep_ms(gap_ms);
     if (fx_param_is("scenario", "task")) {
         time_task();
     } else if (fx_param_is("scenario", "copy")) {

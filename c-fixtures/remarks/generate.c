@@ -89,6 +89,7 @@ static void make_vocabulary(struct generator *from, size_t size)
         from->vocabulary[i] = (struct text){word, stem.size};
     }
     from->vocabulary_size = size;
+    free((void *)stem.data);
 }
 
 static struct text any_key(struct generator *from)
@@ -150,6 +151,7 @@ struct remarks generate_remarks(uint64_t seed)
     remarks.items = zeroed(remarks.count, sizeof *remarks.items);
     if (fx_has_param("vocabulary")) {
         make_vocabulary(&from, (size_t)fx_param("vocabulary"));
+        remarks.vocabulary = from.vocabulary;
     }
     const bool longer = fx_param_is("rising", "length"), fuller = fx_param_is("rising", "arguments");
     for (size_t i = 0; i < remarks.count; i++) {

@@ -35,6 +35,7 @@ struct remark {
 struct remarks {
     size_t count;
     struct remark *items;
+    struct text *vocabulary; /* Words that generated remarks share, held so that leak checkers can reach them. */
 };
 
 enum { REMARK_TYPES = 7 };
