@@ -1,6 +1,7 @@
 /* Puts the library's own allocations against guard pages, so that a block which is too small, or is
  * used after its release, ends the case. Include it in one file of a fixture and call fx_guard_heap.
- * It works with glibc, and elsewhere does nothing. fx_heap_bytes does not see guarded blocks. */
+ * It works with glibc, and elsewhere does nothing. fx_heap_bytes does not see guarded blocks.
+ * fx_allocations counts the blocks asked for so far, guarded or not, and elsewhere skips the case. */
 #ifndef TICKPROOF_GUARDED_HEAP_H
 #define TICKPROOF_GUARDED_HEAP_H
 
@@ -61,6 +62,7 @@ static struct {
         size_t size;
     } blocks[HEAP_SLOTS];
 } guarded_heap;
+static atomic_size_t heap_requests;
 
 static unsigned char *heap_guard_of(size_t slot)
 {
@@ -107,12 +109,14 @@ static void *heap_take(size_t size)
 
 REPLACES_LIBC void *malloc(size_t size)
 {
+    heap_requests++;
     void *block = heap_take(size);
     return block == NULL ? USUAL(malloc, __libc_malloc)(size) : block;
 }
 
 REPLACES_LIBC void *calloc(size_t count, size_t size)
 {
+    heap_requests++;
     void *block = count < HEAP_ROOM && size < HEAP_ROOM ? heap_take(count * size) : NULL;
     return block == NULL ? USUAL(calloc, __libc_calloc)(count, size) : memset(block, 0, count * size);
 }
@@ -159,10 +163,20 @@ static inline void fx_guard_heap(void)
     guarded_heap.slots = slots;
 }
 
+static inline size_t fx_allocations(void)
+{
+    return heap_requests;
+}
+
 #else
 
 static inline void fx_guard_heap(void)
 {
+}
+
+static inline size_t fx_allocations(void)
+{
+    fx_skip("allocations can be counted only with glibc, and without a sanitizer");
 }
 
 #endif
