@@ -15,7 +15,7 @@ install_target() {
     i686-unknown-linux-gnu) apt_install gcc-i686-linux-gnu libc6-dev-i386-cross ;;
     aarch64-unknown-linux-gnu) apt_install gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user ;;
     s390x-unknown-linux-gnu) apt_install gcc-s390x-linux-gnu libc6-dev-s390x-cross qemu-user ;;
-    x86_64-pc-windows-gnu) apt_install gcc-mingw-w64-x86-64-win32 wine wine64 ;;
+    x86_64-pc-windows-gnu) apt_install g{cc,++}-mingw-w64-x86-64-win32 wine wine64 ;;
     esac
     rust_target "$1"
 }

@@ -19,6 +19,8 @@ named=$*
 if [ $# -eq 0 ]; then
     [ -n "$libraries$own_objects" ] || fail "name the library for $api: make LIBS=/path/to/library"
     eval "set -- $libraries"
+    # A copied library has left its dependencies behind, and the linker has to find them too.
+    [ -z "$dependency_folders" ] || export LD_RUN_PATH="${dependency_folders%:}"
 else
     own_objects=
 fi
