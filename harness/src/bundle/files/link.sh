@@ -51,9 +51,15 @@ for word in $optional; do
 done
 
 # What a library may import from a fixture, such as a scripted clock, is in the objects that link without it.
+# One may need another that comes later, so this goes on until none is added.
 helpers=$support
-for object in $common; do
-    if try_link "$made/loads" "$made/loads.c" $helpers "$object"; then helpers="$helpers $object"; fi
+before=
+while [ "$helpers" != "$before" ]; do
+    before=$helpers
+    for object in $common; do
+        case "$helpers " in *" $object "*) continue ;; esac
+        if try_link "$made/loads" "$made/loads.c" $helpers "$object"; then helpers="$helpers $object"; fi
+    done
 done
 
 # has LIST LIBRARY...
