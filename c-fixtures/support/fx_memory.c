@@ -166,13 +166,14 @@ int64_t fx_heap_bytes(void)
     }
     return total;
 #else
+    /* Not the resident size, which also grows when code is first run. */
     char text[128] = {0};
-    long long resident_pages;
+    long long data_pages;
     const int statm = open("/proc/self/statm", O_RDONLY);
-    if (statm < 0 || read(statm, text, sizeof text - 1) <= 0 || sscanf(text, "%*s %lld", &resident_pages) != 1) {
+    if (statm < 0 || read(statm, text, sizeof text - 1) <= 0 || sscanf(text, "%*s %*s %*s %*s %*s %lld", &data_pages) != 1) {
         fx_skip("this system does not tell how much memory a process holds");
     }
     close(statm);
-    return resident_pages * (int64_t)page_size();
+    return data_pages * (int64_t)page_size();
 #endif
 }

@@ -25,7 +25,7 @@ void fx_guarded_freeze(void *block, size_t size);
 void fx_guarded_revoke(void *block, size_t size);
 
 /* Bytes that the process has allocated and not freed. Where the C library cannot tell, the
- * resident size stands in, so allow some pages of slack. Skips the case if neither is known. */
+ * mapped data stands in, so allow some pages of slack. Skips the case if neither is known. */
 int64_t fx_heap_bytes(void);
 
 #endif

@@ -6,6 +6,7 @@ use itertools::Itertools;
 use rstest::rstest;
 
 use super::{case_at, finished, judged, judged_as, run_of};
+use crate::judge::{Expectation, unjudged};
 use crate::results::Verdict;
 use crate::run::Ending::{self, Exited, Signalled, TimedOut};
 use crate::suite::Level;
@@ -62,6 +63,19 @@ fn an_avoided_function_explains_only_absent_values(#[case] keys: &str, #[case] l
 #[case("missing - probe", Verdict::Missing)]
 fn an_unjudged_case_fails_only_for_a_missing_function(#[case] lines: &str, #[case] verdict: Verdict) {
     assert_eq!(judged_as(&case_at("info", CHECK), Verdict::Info, &run_of(lines, Exited(0))).verdict, verdict);
+}
+
+#[rstest]
+#[case(Verdict::Pass, true, Verdict::Unsupported)]
+#[case(Verdict::Fail, true, Verdict::Fail)]
+#[case(Verdict::Fail, false, Verdict::Info)]
+#[case(Verdict::Skipped, false, Verdict::Skipped)]
+fn a_result_from_elsewhere_is_graded(#[case] plain: Verdict, #[case] is_judged: bool, #[case] graded: Verdict) {
+    let case = case_at("should", CHECK);
+    let (checks, settings) = (&case.checks, case.params.clone());
+    let expectation = Expectation { checks, on_success: Verdict::Unsupported, is_judged, settings };
+    let result = expectation.grade(unjudged(&case, plain, None));
+    assert_eq!((result.verdict, result.id), (graded, case.id));
 }
 
 #[rstest]
