@@ -3,7 +3,7 @@
 #
 # usage: ci/mutants.sh [--survivors] [--sample N] [--seed N] [--skip REGEX] [--timeout SECONDS] API
 #   --survivors  keeps the kills of the last run, and tries the rest
-#   --skip       leaves out mutants whose names match, for shared code that this API cannot reach
+#   --skip       leaves out mutants whose names match, for code that no call of this API can reach
 #
 # Needs Linux, cargo-mutants and jq. $TICKPROOF names a built tickproof; cases are read from this tree.
 # Exits 1 if under 95% of the viable mutants die.
