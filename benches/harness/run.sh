@@ -58,7 +58,7 @@ cold() {
         measure cold "$TICKPROOF" run --jobs $jobs
         measure warm "$TICKPROOF" run --jobs $jobs
         "$TICKPROOF" bundle "$work/bundle" >/dev/null
-        measure make make -C "$work/bundle" -j $jobs
+        measure make make -C "$work/bundle" -j $jobs build
     done
     row "the whole suite, warm" warm
     row "the whole suite, cold, beside \`make -j$jobs\` and a warm run" cold make warm

@@ -131,9 +131,10 @@ static bool heap_growth(int64_t rounds, remark *difference)
     awkward.special_length = LONGEST_SYMBOL + 2;
     const response_bytes responses[2] = {build_response(&usual), build_response(&awkward)};
     void *buffer = ample_buffer();
-    take_every_path(responses, buffer);
-    const int64_t before = fx_heap_bytes();
-    for (int64_t round = 0; round < rounds; round++) {
+    /* The first half is not measured, because an allocator may take more room while it settles. */
+    int64_t before = 0;
+    for (int64_t round = 0; round < 2 * rounds; round++) {
+        before = round == rounds ? fx_heap_bytes() : before;
         take_every_path(responses, buffer);
     }
     FX_INT("growth_bytes", fx_heap_bytes() - before);
