@@ -16,12 +16,15 @@ const RANDOM_SOURCE: &str = "c-fixtures/support/programs/wine_random.c";
 const SERVER_IDLE_SECONDS: u8 = 10;
 
 pub fn runner(builder: &Builder, words: Vec<OsString>) -> Result<Runner> {
-    let defaults: [(&str, OsString); 3] = [
+    let defaults: [(&str, OsString); 4] = [
         ("WINEPREFIX", builder.cache.path("wine", "prefix").into()),
         // Only the loader may speak, to name a DLL that it cannot find.
         ("WINEDEBUG", "-all,err+module".into()),
         // No offer to download .NET or a browser, no desktop menus, and no debugger after a crash.
         ("WINEDLLOVERRIDES", "mscoree,mshtml,winemenubuilder.exe,winedbg.exe=d".into()),
+        // Keeps glibc off the brk heap. Without a preloader, as in Debian, Linux may put that heap on
+        // the page that Windows fixes at 0x7ffe0000, and Wine then exits with status 1 before `main`.
+        ("MALLOC_MMAP_THRESHOLD_", "0".into()),
     ];
     let mut env: Vec<_> = defaults.into_iter().filter(|(name, _)| env::var_os(name).is_none()).collect();
     let mut search = env::var_os("WINEPATH").map_or_else(OsString::new, |own| OsString::from_iter([own, ";".into()]));

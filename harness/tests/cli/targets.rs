@@ -126,3 +126,15 @@ fn a_dll_brings_its_neighbours_and_an_absent_one_is_named(bench: Bench) {
     std::fs::remove_file(bench.path("bin/helper.dll")).unwrap();
     run_on_windows(&bench, &["bin/toy.dll"]).refuses("helper.dll");
 }
+
+/// Wine dies about once in 6,000 starts if it has that heap. This stand-in dies every time.
+#[rstest]
+fn wine_starts_without_a_brk_heap(bench: Bench) {
+    if lacks_windows_tools() {
+        return;
+    }
+    bench.write("picky/wine", "#!/bin/sh\ngrep -F '[heap]' /proc/$$/maps >&2 && exit 1\nexec wine \"$@\"\n");
+    bench.tool("chmod", &["+x", "picky/wine"]);
+    dll(&bench, "toy.dll", &GOOD, &[]);
+    bench.run(&["--target", WINDOWS, "--lib", "toy.dll", "--runner", "picky/wine"]).exits(0);
+}
