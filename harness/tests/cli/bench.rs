@@ -58,6 +58,14 @@ impl Bench {
         self.write(name, text.replacen(old, new, 1));
     }
 
+    /// Writes a shell script that can be executed.
+    pub fn script(&self, name: &str, commands: &str) {
+        let source = format!("{name}.sh");
+        self.write(&source, format!("#!/bin/sh\n{commands}"));
+        // Another test's child could inherit a file that we had open, and keep it from being executed.
+        self.tool("install", &[&source, name]);
+    }
+
     /// Builds a shared library, or an archive if the name ends in `.a`, from pieces of C.
     pub fn library(&self, name: &str, code: &[&str], flags: &[&str]) {
         let (source, object) = (format!("{name}.c"), format!("{name}.o"));

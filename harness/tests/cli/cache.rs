@@ -10,9 +10,7 @@ use crate::bench::{ADD, Bench, NAME, NARROW_ADD, NEGATE, Outcome, bench};
 /// Writes the compiler `./logging-cc`, which adds `flags` and logs its command lines to `cc.log`.
 fn logging_compiler(bench: &Bench, flags: &str) {
     let log = bench.path("cc.log");
-    bench.write("script", format!("#!/bin/sh\necho \"$*\" >>'{}'\nexec cc {flags} \"$@\"\n", log.display()));
-    // Another test's child could inherit a file that we had open, and keep it from being executed.
-    bench.tool("install", &["script", "logging-cc"]);
+    bench.script("logging-cc", &format!("echo \"$*\" >>'{}'\nexec cc {flags} \"$@\"\n", log.display()));
 }
 
 fn with_cold_cache(bench: &Bench) -> Command {

@@ -133,8 +133,7 @@ fn wine_starts_without_a_brk_heap(bench: Bench) {
     if lacks_windows_tools() {
         return;
     }
-    bench.write("picky/wine", "#!/bin/sh\ngrep -F '[heap]' /proc/$$/maps >&2 && exit 1\nexec wine \"$@\"\n");
-    bench.tool("chmod", &["+x", "picky/wine"]);
+    bench.script("picky/wine", "grep -F '[heap]' /proc/$$/maps >&2 && exit 1\nexec wine \"$@\"\n");
     dll(&bench, "toy.dll", &GOOD, &[]);
     bench.run(&["--target", WINDOWS, "--lib", "toy.dll", "--runner", "picky/wine"]).exits(0);
 }
