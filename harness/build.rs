@@ -91,9 +91,10 @@ fn watch_files(folder: &Path, prefix: &str) -> Result<Listing> {
 /// A workspace with one member for each API, which turns its crate into a C library.
 fn write_workspace(workspace: &Path, crates: &BTreeMap<String, PathBuf>, apis: &[&str]) -> Result<Listing> {
     let mut files = BTreeMap::<String, Vec<u8>>::new();
+    // Link-time optimisation would compile the standard library again for each API.
     let mut manifest = format!(
         "[workspace]\nresolver = \"3\"\nmembers = {apis:?}\nexclude = [\"crates\"]\n\n\
-         [profile.release]\nlto = true\ncodegen-units = 1\nstrip = \"debuginfo\"\n\n[patch.crates-io]\n"
+         [profile.release]\ncodegen-units = 1\nstrip = \"debuginfo\"\n\n[patch.crates-io]\n"
     );
     for (name, folder) in crates {
         writeln!(manifest, "tickproof-{name} = {{ path = \"crates/{name}\" }}")?;
@@ -144,21 +145,29 @@ fn build_libraries(workspace: &Path, packed: &Path, target: &str, apis: &[&str])
         for suffix in [shared_suffix, "a"] {
             let name = format!("lib{}.{suffix}", library_name(api));
             let compressed = packed.join(format!("{name}.gz"));
-            compress_if_newer(&build_folder.join(target).join("release").join(&name), &compressed)?;
+            let is_strippable = suffix == "a" && target.contains("linux") && env::var("HOST")? == target;
+            pack_if_newer(&build_folder.join(target).join("release").join(&name), is_strippable, &compressed)?;
             listing.insert(name, compressed);
         }
     }
     Ok(listing)
 }
 
-fn compress_if_newer(library: &Path, compressed: &Path) -> Result<()> {
+fn pack_if_newer(library: &Path, is_strippable: bool, compressed: &Path) -> Result<()> {
     let modified = |path: &Path| fs::metadata(path).and_then(|status| status.modified()).ok();
     if modified(compressed) > modified(library) {
         return Ok(());
     }
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
-    std::io::copy(&mut fs::File::open(library).with_context(|| library.display().to_string())?, &mut encoder)?;
     let partial = compressed.with_extension("partial");
+    fs::copy(library, &partial).with_context(|| library.display().to_string())?;
+    if is_strippable {
+        // Four fifths of an archive are the standard library's bitcode and debugging information.
+        let mut objcopy = Command::new("objcopy");
+        objcopy.args(["--strip-debug", "--remove-section=.llvmbc", "--remove-section=.llvmcmd"]).arg(&partial);
+        ensure!(objcopy.status().context("cannot start objcopy, which binutils has")?.success(), "objcopy failed");
+    }
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::new(3));
+    std::io::copy(&mut fs::File::open(&partial)?, &mut encoder)?;
     fs::write(&partial, encoder.finish()?)?;
     Ok(fs::rename(partial, compressed)?)
 }

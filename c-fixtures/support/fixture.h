@@ -9,16 +9,22 @@
 #include "fx_memory.h"
 #include "fx_thread.h"
 
+/* On a line of its own: links this source, found as an #include in quotes is, into the fixture. */
+#define FX_SOURCE(path)
+
 /* The first call in main. */
 void fx_begin(int argc, char **argv);
 /* Writes the end marker, so an early exit cannot pass. Return its result from main. */
 int fx_end(void);
 
-/* Each ends the process. Skip: the case cannot apply here. Inconclusive: the machine could not
- * set the measurement up. Never call either because of what the library answered. */
+/* Each ends the process. Never call one because of what the library answered. */
+/* The case does not apply to this target or this library. */
 _Noreturn void fx_skip(const char *reason);
+/* The case applies, but cannot be judged on this machine. `remedy` says how to get it judged. */
+_Noreturn void fx_gap(const char *reason, const char *remedy);
+/* The machine could not set the measurement up this time. */
 _Noreturn void fx_inconclusive(const char *reason);
-/* For a mistake in the case or the fixture, such as an unknown scenario. Ends the process. */
+/* The case or the fixture has a mistake, such as an unknown scenario. */
 _Noreturn void fx_broken(const char *what, const char *detail);
 
 /* False if the library lacks `function`. A fixture may then leave an observation out, and only

@@ -194,6 +194,12 @@ void fx_skip(const char *reason)
     stop("skip", reason);
 }
 
+void fx_gap(const char *reason, const char *remedy)
+{
+    put_marker("remedy", remedy);
+    stop("gap", reason);
+}
+
 void fx_inconclusive(const char *reason)
 {
     stop("inconclusive", reason);

@@ -215,6 +215,11 @@ void fx_skip(const char *reason)
     fx_broken("this does not apply here", reason);
 }
 
+void fx_gap(const char *reason, const char *remedy)
+{
+    fx_broken(reason, remedy);
+}
+
 void fx_inconclusive(const char *reason)
 {
     fx_broken("the measurement could not be set up", reason);

@@ -1,5 +1,6 @@
 //! Links fixtures to exactly the files of an implementation.
 
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -25,6 +26,7 @@ pub struct Linkage {
     /// Of a source that every fixture is linked with.
     common_refusal: Option<Refusal>,
     line: LinkLine,
+    fixture_sources: HashMap<String, Vec<String>>,
     programs: Memo<String, PathBuf>,
 }
 
@@ -91,20 +93,27 @@ impl Linkage {
                 .iter()
                 .map(OsString::from),
         );
-        Ok(Linkage { suppliers, flags, shipped_headers, common_refusal, line, programs: Memo::default() })
+        let (fixture_sources, programs) = (api.fixture_sources.clone(), Memo::default());
+        Ok(Linkage { suppliers, flags, shipped_headers, common_refusal, line, fixture_sources, programs })
     }
 
     /// The executable for a fixture, named relative to `c-fixtures/`.
     pub fn program(&self, builder: &Builder, fixture: &str) -> Result<PathBuf> {
         self.programs.get(fixture.to_owned(), || {
-            let object = builder.object(&builder.tree.join("c-fixtures").join(fixture), &self.flags)?;
-            self.line.link(builder, &object).with_context(|| format!("cannot link c-fixtures/{fixture}"))
+            let compile = |source: &str| builder.object(&builder.tree.join("c-fixtures").join(source), &self.flags);
+            let objects: Vec<_> = self.sources_of(fixture).map(compile).try_collect()?;
+            self.line.link(builder, &objects).with_context(|| format!("cannot link c-fixtures/{fixture}"))
         })
     }
 
     /// Why the implementation's own headers keep this fixture from being built, if they do.
     pub fn refusal(&self, builder: &Builder, fixture: &str) -> Option<Refusal> {
-        self.common_refusal.clone().or_else(|| refusal(builder, fixture, &self.flags, self.shipped_headers.as_ref()))
+        let of_source = |source| refusal(builder, source, &self.flags, self.shipped_headers.as_ref());
+        self.common_refusal.clone().or_else(|| self.sources_of(fixture).find_map(of_source))
+    }
+
+    fn sources_of<'a>(&'a self, fixture: &'a str) -> impl Iterator<Item = &'a str> {
+        [fixture].into_iter().chain(self.fixture_sources.get(fixture).into_iter().flatten().map(String::as_str))
     }
 
     /// C that defines the absent functions, if there are any.

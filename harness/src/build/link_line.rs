@@ -98,16 +98,16 @@ impl LinkLine {
         Ok(())
     }
 
-    pub fn link(&self, builder: &Builder, main: &Path) -> Result<PathBuf> {
+    pub fn link(&self, builder: &Builder, own: &[PathBuf]) -> Result<PathBuf> {
         let arguments = self.arguments(builder)?;
-        let mut key = Key::default().word(&builder.toolchain.identity).word(main).words(&arguments);
+        let mut key = Key::default().word(&builder.toolchain.identity).words(own).words(&arguments);
         let named = self.parts.iter().flat_map(|part| [&part.library.path].into_iter().chain(&part.library.members));
         for file in named.cloned().chain(files_in_flags(&self.ldflags)) {
             key = key.word(builder.hash(&file)?);
         }
         let name = key.name() + if builder.toolchain.is_windows() { ".exe" } else { "" };
         let program = builder.cache.entry("programs", &name, |program| {
-            run_tool(builder.toolchain.command().arg(main).args(&arguments).arg("-o").arg(program))?;
+            run_tool(builder.toolchain.command().args(own).args(&arguments).arg("-o").arg(program))?;
             if builder.toolchain.is_apple() { self.pin_install_names(builder, program) } else { Ok(()) }
         })?;
         if builder.toolchain.is_windows() { dlls::with_its_dlls(builder, &program, &self.parts) } else { Ok(program) }

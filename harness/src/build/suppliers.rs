@@ -59,7 +59,7 @@ fn ask_loader(
     bind_now: bool,
 ) -> Result<Vec<Option<PathBuf>>> {
     let locator = builder.support_object(&builder.tree.join(LOCATOR))?;
-    let program = line.link(builder, &locator).with_context(|| format!("cannot link to {}", manifest.name))?;
+    let program = line.link(builder, &[locator]).with_context(|| format!("cannot link to {}", manifest.name))?;
     let mut env = manifest.env.clone().into_iter().collect_vec();
     env.extend(bind_now.then(|| ("LD_BIND_NOW".to_owned(), "1".to_owned())));
     let params = vec![format!("symbols={}", symbols.join(",")).into()];

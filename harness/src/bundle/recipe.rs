@@ -28,7 +28,7 @@ struct Unit {
 impl Recipe<'_> {
     pub fn rules(&self) -> Result<String> {
         let id = &self.api.id;
-        let units = [self.support(), self.api_sources(), self.own_sources(), self.fixture_units()];
+        let units = [self.support(), self.api_sources(), self.own_sources(), self.fixture_units(), self.part_units()];
         let mut text = format!(
             "\n{id}: {}\n\tCC='$(CC)' CFLAGS='$(CFLAGS)' LDFLAGS='$(LDFLAGS)' sh link.sh {id} $(LIBS)\n",
             units.iter().flatten().map(|unit| &unit.object).format(" \\\n\t\t"),
@@ -60,6 +60,11 @@ impl Recipe<'_> {
         ];
         let fixtures = self.fixtures();
         let answers = self.runs.iter().positions(|run| run.answer.is_some()).map(placeholder).collect_vec();
+        let (parts, part_units) = (self.parts(), self.part_units());
+        let parts_of = |(number, fixture): (usize, &&str)| {
+            let own = self.api.fixture_sources[*fixture].iter().filter_map(|source| parts.get_index_of(&**source));
+            format!("parts_of_fixture{number}='{}'\n", own.map(|index| &part_units[index].object).format(" "))
+        };
         let line = |(number, (run, input)): (usize, (&Run, &String))| {
             let fixture = format!("fixture{}", fixtures.get_index_of(run.fixture).unwrap_or_default());
             let words = [number.to_string(), run.label.to_owned(), fixture, input.clone(), assignments(&run.env)];
@@ -73,14 +78,24 @@ impl Recipe<'_> {
             format!("    run {}{}\n{}", shell_line(words), params.format(""), answer.format(""))
         };
         Ok(format!(
-            "# Read by link.sh and run.sh.\n{}\nruns() {{\n    :\n{}}}\n",
+            "# Read by link.sh and run.sh.\n{}{}\nruns() {{\n    :\n{}}}\n",
             variables.iter().map(|(name, value)| format!("{name}={}\n", shell_line([value]))).join(""),
+            fixtures.iter().enumerate().map(parts_of).join(""),
             self.runs.iter().zip(inputs).enumerate().map(line).join(""),
         ))
     }
 
     fn fixtures(&self) -> IndexSet<&str> {
         self.runs.iter().map(|run| run.fixture).collect()
+    }
+
+    /// The sources that only some fixtures are linked with.
+    fn parts(&self) -> IndexSet<&str> {
+        self.fixtures().into_iter().flat_map(|fixture| &self.api.fixture_sources[fixture]).map(String::as_str).collect()
+    }
+
+    fn part_units(&self) -> Vec<Unit> {
+        self.units("part", self.parts().into_iter().map(fixture_path), &self.fixture_flags())
     }
 
     fn units(&self, stem: &str, sources: impl Iterator<Item = String>, flags: &[String]) -> Vec<Unit> {

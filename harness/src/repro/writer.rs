@@ -87,7 +87,9 @@ fn add_sources(
     let support = [files.listed("c-fixtures/support", ".c"), files.listed(SUPPORT, ".c")].concat();
     let support = support.into_iter().filter(|path| *path != REPLACED).map(within);
     let mut sources = support.chain(prepared.api.sources.iter().cloned()).collect_vec();
-    for path in Fixture::scan(files, &case.fixture, &sources)?.paths {
+    let fixture = Fixture::scan(files, &case.fixture, &sources)?;
+    sources.extend(fixture.sources);
+    for path in fixture.paths {
         folder.add(within(&path), files.get(&path).unwrap_or_default());
     }
     if prepared.manifest.include.is_empty() {

@@ -75,7 +75,8 @@ impl Observations {
             b"avoided" if self.avoided.contains(&text) => {}
             b"avoided" => self.avoided.push(text),
             b"end" => self.marker = Some(Marker::End),
-            b"skip" => self.marker = Some(Marker::Skip(text)),
+            b"remedy" => {}
+            b"skip" | b"gap" => self.marker = Some(Marker::Skip(text)),
             b"inconclusive" => self.marker = Some(Marker::Inconclusive(text)),
             b"missing" => self.marker = Some(Marker::Missing(text)),
             other => bail!("the observations hold an unknown kind of line, `{}`", decode(other)),

@@ -1,5 +1,6 @@
 //! An API: its functions, requirements, properties and cases.
 
+use std::collections::HashMap;
 use std::fmt;
 
 use indexmap::IndexMap;
@@ -21,6 +22,8 @@ pub struct Api {
     pub headers: Vec<String>,
     /// Linked into each of the API's fixtures; relative to `c-fixtures/`.
     pub sources: Vec<String>,
+    /// For each fixture, the further sources that it names.
+    pub fixture_sources: HashMap<String, Vec<String>>,
     pub imports: Vec<String>,
     pub needs: Vec<String>,
     pub functions: IndexMap<String, Function>,

@@ -104,6 +104,7 @@ pub fn load(files: &SuiteFiles, id: &str) -> Result<Api> {
         compatibility: file.compatibility,
         headers: file.headers.into_iter().map(Spanned::into_inner).collect(),
         sources: file.sources.clone(),
+        fixture_sources: HashMap::new(),
         imports: file.imports.iter().map(|import| import.get_ref().clone()).collect(),
         needs: known_names(&document, &file.needs, "condition", &keys(&file.conditions))?,
         functions: file.functions.iter().map(|(name, function)| (name.clone(), function.get_ref().clone())).collect(),
@@ -139,6 +140,8 @@ pub fn load(files: &SuiteFiles, id: &str) -> Result<Api> {
         add_cases(&mut api, &CaseSource { files, path, document, file }, &mut fixtures)?;
     }
 
+    let sources = |(name, fixture): (&String, &Fixture)| (name.clone(), fixture.sources.iter().cloned().collect());
+    api.fixture_sources = fixtures.scanned.iter().map(sources).collect();
     let used = api.cases.iter().map(|case| &case.fixture).unique().map(|name| &fixtures.scanned[name]).collect_vec();
     headers_origin.iter().try_for_each(|origin| header_cases::add(&mut api, origin))?;
     if let Some(case) = api.cases.iter().duplicates_by(|case| &case.id).next() {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 
 use super::files::{SuiteFiles, folder_of, resolve};
 
@@ -13,6 +13,8 @@ pub struct Fixture {
     pub literals: HashSet<String>,
     /// The files that were read.
     pub paths: BTreeSet<String>,
+    /// What `FX_SOURCE` names, relative to `c-fixtures/`.
+    pub sources: BTreeSet<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -33,22 +35,36 @@ impl Fixture {
             if !fixture.paths.insert(path.clone()) {
                 continue;
             }
-            for included in fixture.absorb(&String::from_utf8_lossy(bytes)) {
+            let find = |name: &str| {
                 let folders = [folder_of(&path), "c-fixtures/support", "c-fixtures"];
-                pending.extend(folders.iter().map(|f| resolve(f, &included)).find(|path| files.get(path).is_some()));
+                folders.iter().map(|folder| resolve(folder, name)).find(|path| files.get(path).is_some())
+            };
+            let (included, linked) = fixture.absorb(&String::from_utf8_lossy(bytes));
+            pending.extend(included.iter().filter_map(|name| find(name)));
+            for name in linked {
+                let source = find(&name).filter(|source| source.starts_with("c-fixtures/"));
+                let source =
+                    source.with_context(|| format!("{path} names the source {name}, which the suite lacks"))?;
+                // Those directly in support/ are in every fixture already.
+                if folder_of(&source) != "c-fixtures/support" {
+                    fixture.sources.insert(source["c-fixtures/".len()..].to_owned());
+                }
+                pending.push(source);
             }
         }
+        fixture.sources.retain(|source| source != name && !sources.contains(source));
         Ok(fixture)
     }
 
-    /// Returns the names that `source` includes in quotes.
-    fn absorb(&mut self, source: &str) -> Vec<String> {
-        let mut included = Vec::new();
+    /// Returns the names that `source` includes in quotes, and those that it gives to `FX_SOURCE`.
+    fn absorb(&mut self, source: &str) -> (Vec<String>, Vec<String>) {
+        let (mut included, mut linked) = (Vec::new(), Vec::new());
         let mut previous = [Token::Mark(';'); 2];
         let mut rest = source;
         while let Some(token) = next_token(&mut rest) {
             match (previous, token) {
                 ([Token::Mark('#'), Token::Word("include")], Token::Literal(name)) => included.push(name.to_owned()),
+                ([Token::Word("FX_SOURCE"), Token::Mark('(')], Token::Literal(name)) => linked.push(name.to_owned()),
                 ([Token::Word(call), Token::Mark('(')], Token::Literal(name)) if call.starts_with("FX_") => {
                     self.observations.insert(name.to_owned());
                 }
@@ -58,7 +74,7 @@ impl Fixture {
             }
             previous = [previous[1], token];
         }
-        included
+        (included, linked)
     }
 }
 

@@ -90,7 +90,8 @@ fi
 $CC $CFLAGS -I suite/c-fixtures/support -c -o "$made/absent.o" "$made/absent.c"
 
 for fixture in $fixtures; do
-    try_link "$made/$fixture" "$made/$fixture.o" $support $common "$made/absent.o" $own_objects "$@" || {
+    eval "parts=\$parts_of_$fixture"
+    try_link "$made/$fixture" "$made/$fixture.o" $parts $support $common "$made/absent.o" $own_objects "$@" || {
         cat "$log" >&2
         fail "cannot link $made/$fixture"
     }
