@@ -1,6 +1,9 @@
 /* Plays a script against category accounting. A step is "THREAD VERB [CATEGORY [WORD]]", where THREAD is
  * main or a letter, and the category "chosen" stands for the parameter `category`. See `verbs` below.
  * Work is pretended if the parameter `follows_libc_clocks` is true, which makes it free. Otherwise it is real. */
+#include <stdio.h>
+#include <string.h>
+
 #include "query_steps.h"
 #include "work_steps.h"
 
@@ -14,31 +17,31 @@ static const struct {
     /* How many stretches of work it books. */
     int stints;
 } verbs[] = {
-    {"create", create, true, 0},
-    {"start", start, true, 0},
+    {"create", create_step, true, 0},
+    {"start", start_step, true, 0},
     {"end", end_actor, true, 0},
     {"dismiss", dismiss_actor, true, 0},
-    {"attach", attach, false, 0},
-    {"detach", detach, false, 0},
-    {"enable", enable, false, 0},
-    {"flag", flag, false, 0},
-    {"set", set, false, 0},
-    {"is-set", set, true, 0},
-    {"set-invalid", set_invalid, false, 0},
-    {"work", work, false, 1},
-    {"query", query, false, 0},
-    {"query-often", query_often, false, 0},
-    {"query-while-off", query_while_off, false, 0},
-    {"query-without-clocks", query_without_clocks, false, 0},
-    {"measure-heap", measure_heap, false, 0},
-    {"pause", pause_briefly, false, 0},
-    {"age", age, false, 0},
-    {"set-date-back", set_date_back, false, 0},
-    {"gather-crowd", gather_crowd, true, CROWD},
-    {"thin-crowd", thin_crowd, true, 0},
-    {"race", race, true, RACERS *LAPS},
-    {"recover", recover, false, 0},
-    {"abandon-query", abandon_query, true, 0},
+    {"attach", attach_step, false, 0},
+    {"detach", detach_step, false, 0},
+    {"enable", enable_step, false, 0},
+    {"flag", flag_step, false, 0},
+    {"set", set_step, false, 0},
+    {"is-set", set_step, true, 0},
+    {"set-invalid", set_invalid_step, false, 0},
+    {"work", work_step, false, 1},
+    {"query", query_step, false, 0},
+    {"query-often", query_often_step, false, 0},
+    {"query-while-off", query_while_off_step, false, 0},
+    {"query-without-clocks", query_without_clocks_step, false, 0},
+    {"measure-heap", measure_heap_step, false, 0},
+    {"pause", pause_briefly_step, false, 0},
+    {"age", age_step, false, 0},
+    {"set-date-back", set_date_back_step, false, 0},
+    {"gather-crowd", gather_crowd_step, true, CROWD},
+    {"thin-crowd", thin_crowd_step, true, 0},
+    {"race", race_step, true, RACERS *LAPS},
+    {"recover", recover_step, false, 0},
+    {"abandon-query", abandon_query_step, true, 0},
 };
 
 /* Sets the step's category and word, and returns its verb. */
@@ -49,11 +52,11 @@ static size_t parse_step(const char *step, actor **subject)
     sscanf(step, "%7[a-z] %23[a-z-] %15[a-z_0-9] %15[a-z]", who, verb, argument, step_word);
     const char *name = strcmp(argument, "chosen") == 0 ? fx_param_text("category") : argument;
     for (step_category = CATEGORY_COUNT - 1; step_category > SYSTEM; step_category--) {
-        if (strcmp(name, categories[step_category].name) == 0) {
+        if (strcmp(name, known_categories[step_category].name) == 0) {
             break;
         }
     }
-    if (strcmp(name, categories[step_category].name) != 0) {
+    if (strcmp(name, known_categories[step_category].name) != 0) {
         strcpy(step_word, argument);
     }
     for (size_t i = 0; i < COUNT_OF(verbs) && who[0] != '\0'; i++) {
@@ -99,10 +102,10 @@ int main(int argc, char **argv)
         if (verbs[verb].by_main) {
             verbs[verb].run(subject);
         } else {
-            perform(subject, verbs[verb].run);
+            perform_job(subject, verbs[verb].run);
         }
     }
-    FX_INT("drops", history.drops);
+    FX_INT("drops", past_answers.drops);
     FX_INT("overhead_us", overhead_us());
     return fx_end();
 }

@@ -1,5 +1,8 @@
 /* Reads one time function while the C library's clocks run far ahead, fail or are counted. */
-#include "clock_hooks.h"
+#if defined(__linux__) && !defined(_GNU_SOURCE)
+#define _GNU_SOURCE /* RUSAGE_THREAD */
+#endif
+#include <thread_api.h>
 
 #if defined(__linux__)
 #include <signal.h>
@@ -11,6 +14,7 @@
 
 #include "readers.h"
 #include "scenario.h"
+#include "scripted/clock.h"
 
 static const int64_t MS = 1000000, SECOND = 1000000000;
 static meter main_meter;
@@ -18,12 +22,13 @@ static meter main_meter;
 /* Tries less than the real clocks are tried with, so a library that follows them wrongly fails there. */
 static void demand_that_library_follows(void)
 {
+    const int64_t slack_ns = in_ticks(2);
     for (int in_kernel = 1; in_kernel >= 0; in_kernel--) {
-        pretend_to_work(in_kernel ? 0 : ticks(20), in_kernel ? ticks(4) : 0);
+        fx_pretend_to_work(in_kernel ? 0 : in_ticks(20), in_kernel ? in_ticks(4) : 0);
         const sample taken = take_sample(&main_meter);
-        const fx_cpu error = error_of(&taken);
-        if (fx_off_by(error.user_ns, -ticks(2), ticks(2)) != 0 || fx_off_by(error.system_ns, -ticks(2), ticks(2)) != 0
-            || fx_off_by(error.total_ns, -ticks(2), ticks(2)) != 0) {
+        const fx_cpu error = sample_error(&taken);
+        if (fx_off_by(error.user_ns, -slack_ns, slack_ns) != 0 || fx_off_by(error.system_ns, -slack_ns, slack_ns) != 0
+            || fx_off_by(error.total_ns, -slack_ns, slack_ns) != 0) {
             fx_skip("the function does not take its time from getrusage or clock_gettime");
         }
     }
@@ -38,11 +43,11 @@ static void large_values(void)
     demand_that_library_follows();
     for (size_t i = 0; i < COUNT_OF(seconds); i++) {
         const int64_t user_ns = seconds[i] * SECOND + (i % 2 ? 230 : 985) * MS - witness().user_ns;
-        pretend_to_work(user_ns > 0 ? user_ns / 1000 * 1000 : 0, 0);
+        fx_pretend_to_work(user_ns > 0 ? user_ns / 1000 * 1000 : 0, 0);
         observe_sample(take_sample(&main_meter));
         const int64_t system_ns =
             (seconds[i] + seconds[i] / 8) * SECOND + (i % 2 ? 975 : 330) * MS - witness().system_ns;
-        pretend_to_work(0, system_ns > 0 ? system_ns / 1000 * 1000 : 0);
+        fx_pretend_to_work(0, system_ns > 0 ? system_ns / 1000 * 1000 : 0);
         observe_sample(take_sample(&main_meter));
     }
 }
@@ -50,12 +55,12 @@ static void large_values(void)
 /* A library may turn to another source, which knows nothing of pretended time, so the work is real. */
 static void failing_clock(void)
 {
-    demand_hooks();
-    fx_burn_user(witness_for(main_meter.which), ticks(3));
+    fx_clock_demand();
+    fx_burn_user(witness_for(main_meter.which), in_ticks(3));
     sample taken = {.which = main_meter.which, .before = witness_for(main_meter.which)()};
-    WITH_HOOKS(hooks.cpu_clocks_fail = true);
+    fx_clock_fail_cpu(true);
     taken.got = take_reading(&main_meter);
-    WITH_HOOKS(hooks.cpu_clocks_fail = false);
+    fx_clock_fail_cpu(false);
     taken.after = witness_for(main_meter.which)();
     FX_INT("status_without_clock", taken.got.status);
     if (taken.got.status == 0) {
@@ -104,7 +109,7 @@ static int64_t traced_stops(void (*call)(void))
     return stops;
 }
 
-/* In units of one getrusage, which cancels what the hooks or a runner add to each call. */
+/* In units of one getrusage, which cancels what the script or a runner add to each call. */
 static bool count_by_tracing(void)
 {
     const int64_t idle = traced_stops(call_nothing);
@@ -119,17 +124,17 @@ static bool count_by_tracing(void)
 
 static void system_calls(void)
 {
-    demand_hooks();
+    fx_clock_demand();
 #if defined(__linux__)
     if (count_by_tracing()) {
         return;
     }
 #endif
     /* An emulator cannot trace. */
-    WITH_HOOKS(hooks.cpu_clock_calls = 0);
+    const int64_t earlier_reads = fx_clock_cpu_reads();
     call_library();
     FX_STRING("counted", "at the C library");
-    FX_INT("system_calls", hooks.cpu_clock_calls);
+    FX_INT("system_calls", fx_clock_cpu_reads() - earlier_reads);
 }
 
 int main(int argc, char **argv)
@@ -139,7 +144,7 @@ int main(int argc, char **argv)
     fx_begin(argc, argv);
     begin_samples();
     main_meter = attached_meter(chosen_reader());
-    if (answers(&main_meter)) {
+    if (meter_answers(&main_meter)) {
         run_scenario(scenarios, COUNT_OF(scenarios));
     }
     return fx_end();

@@ -19,9 +19,9 @@ static void observe_now(const meter *own)
 /* More than the two ticks that a reading may be off by, in each part that the function tells apart. */
 static void work(reader which)
 {
-    fx_burn_user(witness_for(which), ticks(3));
+    fx_burn_user(witness_for(which), in_ticks(3));
     if (gives_system(which)) {
-        fx_burn_system(witness_for(which), ticks(3));
+        fx_burn_system(witness_for(which), in_ticks(3));
     }
 }
 
@@ -29,16 +29,16 @@ static void own_work(void)
 {
     const fx_witness witness = witness_for(main_meter.which);
     observe_now(&main_meter);
-    fx_burn_user(witness, ticks(4));
+    fx_burn_user(witness, in_ticks(4));
     observe_now(&main_meter);
-    fx_burn_system(witness, ticks(5));
+    fx_burn_system(witness, in_ticks(5));
     observe_now(&main_meter);
 }
 
 static void asleep(void)
 {
     observe_now(&main_meter);
-    fx_sleep_ms(ticks(6) / 1000000);
+    fx_sleep_ms(in_ticks(6) / 1000000);
     observe_now(&main_meter);
 }
 
@@ -86,7 +86,7 @@ typedef struct {
 static void work_and_block(target *self, void (*burn)(fx_witness, int64_t))
 {
     self->at_start = fx_thread_cpu();
-    burn(fx_thread_cpu, ticks(3));
+    burn(fx_thread_cpu, in_ticks(3));
     self->before = fx_thread_cpu();
     fx_gate_open(&self->ready);
     fx_gate_wait(&self->released);
@@ -144,7 +144,7 @@ static void named_threads(void)
 static void attach_late(void *unused)
 {
     (void)unused;
-    fx_burn_user(fx_thread_cpu, ticks(3));
+    fx_burn_user(fx_thread_cpu, in_ticks(3));
     const meter own = attached_meter(main_meter.which);
     observe_now(&own);
     detach_meter(&own);
@@ -279,7 +279,7 @@ static void one_second(void)
         meters[count] = meter_for((reader)which, self);
         count += take_reading(&meters[count]).status == 0;
     }
-    fx_burn_user(fx_thread_cpu, 1000000000 + ticks(3) - fx_thread_cpu().user_ns);
+    fx_burn_user(fx_thread_cpu, 1000000000 + in_ticks(3) - fx_thread_cpu().user_ns);
     for (int i = 0; i < count; i++) {
         observe_now(&meters[i]);
     }
@@ -296,7 +296,7 @@ int main(int argc, char **argv)
     fx_begin(argc, argv);
     begin_samples();
     main_meter = attached_meter(chosen_reader());
-    const bool is_supported = answers(&main_meter);
+    const bool is_supported = meter_answers(&main_meter);
     if (fx_param_is("scenario", "null_output")) {
         FX_INT("null_status", omrthread_get_process_times(NULL));
     } else if (is_supported) {

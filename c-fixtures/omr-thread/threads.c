@@ -1,8 +1,9 @@
 /* The calls that give a thread a handle, run it and end it. */
-#if defined(__linux__) && !defined(_GNU_SOURCE)
-#define _GNU_SOURCE /* syscall */
-#endif
 #include <omrthread.h> /* First, to prove that it stands alone. */
+
+#if defined(_WIN32)
+#include <windows.h>
+#endif
 
 #include "guarded_heap.h"
 #include "kernel_thread.h"
@@ -30,7 +31,7 @@ static int J9THREAD_PROC introduce(void *argument)
     worker.argument = argument;
     worker.self = omrthread_self();
     worker.category = worker.self == NULL ? 0 : omrthread_get_category(worker.self);
-    worker.kernel_id = kernel_id();
+    worker.kernel_id = own_kernel_id();
     worker.pthread = pthread_self();
     fx_gate_open(&worker.started);
     fx_gate_wait(&worker.released);
@@ -116,7 +117,7 @@ static void observe_identity(void)
     if (fx_provides("omrthread_get_osId")) {
         FX_UINT("main_id", omrthread_get_osId(main_thread));
         FX_UINT("worker_id", omrthread_get_osId(worker.handle));
-        FX_UINT("main_kernel_id", kernel_id());
+        FX_UINT("main_kernel_id", own_kernel_id());
         FX_UINT("worker_kernel_id", worker.kernel_id);
     }
     if (fx_provides("omrthread_get_handle")) {
@@ -226,10 +227,10 @@ static int J9THREAD_PROC work_and_end(void *unused)
 {
     (void)unused;
     if (omrthread_get_cpu_time(omrthread_self()) >= 0) {
-        fx_burn_user(fx_thread_cpu, ticks(3));
+        fx_burn_user(fx_thread_cpu, in_ticks(3));
         worker.before = fx_thread_cpu();
     }
-    worker.kernel_id = kernel_id();
+    worker.kernel_id = own_kernel_id();
     fx_gate_open(&worker.started);
     return 0;
 }
@@ -325,7 +326,7 @@ static void detach_and_attach(void)
 static int J9THREAD_PROC sign_in(void *unused)
 {
     (void)unused;
-    worker.kernel_id = kernel_id();
+    worker.kernel_id = own_kernel_id();
     fx_gate_open(&worker.started);
     return 0;
 }

@@ -7,6 +7,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+FX_SOURCE("model.c")
+
 /* A call happened between `before` and `after`, on each of two witness clocks. A library may
  * follow either. Under the scripted clock all four are the same. */
 typedef struct {

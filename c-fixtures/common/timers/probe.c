@@ -3,7 +3,6 @@
 #include "timer_api.h"
 
 #include "fixture.h"
-#include "scripted/real_mpi.h"
 
 #define NS_PER_MS INT64_C(1000000)
 

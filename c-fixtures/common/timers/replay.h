@@ -5,6 +5,8 @@
 #include "model.h"
 #include "steps.h"
 
+FX_SOURCE("replay.c")
+
 typedef struct {
     fx_clock clock;
     bool scripted;     /* Otherwise a wait is a sleep, and real clocks are read around each call. */

@@ -6,7 +6,6 @@
 
 #include "fixture.h"
 #include "replay.h"
-#include "scripted/real_mpi.h"
 
 static sequence calls;
 static replay_options options;

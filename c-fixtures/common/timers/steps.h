@@ -8,6 +8,8 @@
 
 #include "scripted/shrink.h"
 
+FX_SOURCE("steps.c")
+
 typedef enum { STEP_WAIT, STEP_START, STEP_STOP, STEP_GET, STEP_DESTROY, STEP_SWITCH, STEP_KINDS } step_kind;
 
 typedef struct {

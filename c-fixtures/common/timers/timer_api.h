@@ -21,15 +21,9 @@ enum { SYSTEM_TYPE = SYS_TIMER, MPI_TYPE = MPI_TIMER, START_CALL = START, STOP_C
 #endif
 
 #include "scripted/clock.h"
+#include "scripted/real_mpi.h"
 
-static inline int type_of(fx_clock clock)
-{
-    return clock == FX_MPI_CLOCK ? MPI_TYPE : SYSTEM_TYPE;
-}
-
-static inline fx_clock other_than(fx_clock clock)
-{
-    return clock == FX_MPI_CLOCK ? FX_SYSTEM_CLOCK : FX_MPI_CLOCK;
-}
+#define type_of(clock) ((clock) == FX_MPI_CLOCK ? MPI_TYPE : SYSTEM_TYPE)
+#define other_than(clock) ((clock) == FX_MPI_CLOCK ? FX_SYSTEM_CLOCK : FX_MPI_CLOCK)
 
 #endif

@@ -1,31 +1,40 @@
-#ifndef _GNU_SOURCE
-#define _GNU_SOURCE
-#endif
-#include "clock.h"
+/* The script: what the fixture has told the clocks to say. */
+#include "script.h"
 
-#include <sys/time.h>
 #include <time.h>
-#include <unistd.h>
 
-#if defined(__linux__)
-#include <sys/syscall.h>
-#endif
+#include "fx_atomic.h"
 
-#include "fixture.h"
-#include "real_mpi.h"
+/* fx_atomic is too narrow for these on a 32-bit system. */
+#define ADD(shared, amount) __sync_fetch_and_add(&(shared), amount)
+#define READ(shared) ADD(shared, 0)
 
-#if defined(_WIN32)
-#define STAND_IN __declspec(dllexport)
-#else
-/* Weak, so that an implementation given as source may bring a definition of its own. */
-#define STAND_IN __attribute__((weak, visibility("default")))
-#endif
+enum { MOST_THREADS = 1 << 14 };
 
-#define NS_PER_S INT64_C(1000000000)
+typedef struct {
+    _Alignas(8) uint64_t key;
+    int64_t user_ns, system_ns;
+} pretence;
 
 static _Thread_local bool held[FX_CLOCK_COUNT];
 static _Thread_local int64_t held_ns[FX_CLOCK_COUNT];
-static _Thread_local int64_t reads;
+static _Thread_local int64_t held_reads;
+
+static _Alignas(8) int64_t shift_ns[FX_ELAPSED_KINDS];
+static void (*pending_interruption)(void);
+static fx_atomic interruption_is_due;
+
+static fx_atomic cpu_fails, cpu_reads;
+/* An open hash table. A thread keeps its place after it ends, as its clock may still be read. */
+static pretence of_threads[2 * MOST_THREADS], of_process;
+static _Thread_local pretence *of_this_thread;
+
+void fx_clock_demand(void)
+{
+    if (!fx_routes_exist()) {
+        fx_skip("the C library's clocks cannot be replaced on this system");
+    }
+}
 
 void fx_clock_set(fx_clock clock, int64_t time_ns)
 {
@@ -35,103 +44,126 @@ void fx_clock_set(fx_clock clock, int64_t time_ns)
 
 int64_t fx_clock_reads(void)
 {
-    return reads;
+    return held_reads;
 }
 
-STAND_IN double MPI_Wtime(void)
+bool fx_script_holds(fx_clock clock, int64_t *time_ns)
 {
-    if (held[FX_MPI_CLOCK]) {
-        reads++;
-        return (double)(held_ns[FX_MPI_CLOCK] / NS_PER_S) + (double)(held_ns[FX_MPI_CLOCK] % NS_PER_S) / 1e9;
+    held_reads += held[clock];
+    *time_ns = held_ns[clock];
+    return held[clock];
+}
+
+void fx_clock_shift(fx_elapsed_kind kind, int64_t by_ns)
+{
+    ADD(shift_ns[kind], by_ns);
+}
+
+void fx_clock_interrupt(void (*interruption)(void))
+{
+    pending_interruption = interruption;
+    fx_atomic_set(&interruption_is_due, true);
+}
+
+int64_t fx_script_elapsed_ns(fx_elapsed_kind kind, int64_t real_ns)
+{
+    if (kind == FX_STEADY && fx_atomic_set(&interruption_is_due, false)) {
+        pending_interruption();
     }
-    return fx_mpi_is_running() ? fx_mpi_wtime() : (double)fx_real_steady_ns() / 1e9;
+    return real_ns + READ(shift_ns[kind]);
 }
 
-#if defined(__linux__)
-
-/* Asks the kernel, because a static link leaves no other clock_gettime to forward to. */
-static int real_clock_gettime(clockid_t id, struct timespec *now)
+/* The thread's place, or NULL if it has none. */
+static pretence *place_of(uint64_t key, bool claims_one)
 {
-#if defined(SYS_clock_gettime64)
-    int64_t wide[2] = {0, 0};
-    const int status = (int)syscall(SYS_clock_gettime64, id, wide);
-    *now = (struct timespec){.tv_sec = (time_t)wide[0], .tv_nsec = (long)wide[1]};
-    return status;
-#else
-    return (int)syscall(SYS_clock_gettime, id, now);
-#endif
-}
-
-static int scripted_clock_gettime(clockid_t id, struct timespec *now)
-{
-    /* CPU clocks stay real, so a library that measures CPU time does not pass by accident. */
-    const bool counts_cpu = id < 0 || id == CLOCK_PROCESS_CPUTIME_ID || id == CLOCK_THREAD_CPUTIME_ID;
-    if (!held[FX_SYSTEM_CLOCK] || counts_cpu) {
-        return real_clock_gettime(id, now);
+    for (size_t index = key % (2 * MOST_THREADS);; index = (index + 1) % (2 * MOST_THREADS)) {
+        const uint64_t owner = __sync_val_compare_and_swap(&of_threads[index].key, 0, claims_one ? key : 0);
+        if (owner == key || owner == 0) {
+            return owner == key || claims_one ? &of_threads[index] : NULL;
+        }
     }
-    reads++;
-    now->tv_sec = (time_t)(held_ns[FX_SYSTEM_CLOCK] / NS_PER_S);
-    now->tv_nsec = (long)(held_ns[FX_SYSTEM_CLOCK] % NS_PER_S);
-    return 0;
 }
 
-STAND_IN int clock_gettime(clockid_t id, struct timespec *now)
+#if !defined(_WIN32)
+/* A child's CPU clocks start again from zero. */
+static void forget_in_child(void)
 {
-    return scripted_clock_gettime(id, now);
+    of_this_thread = NULL;
+    of_process.user_ns = 0;
+    of_process.system_ns = 0;
 }
-
-STAND_IN int timespec_get(struct timespec *now, int base)
-{
-    return base == TIME_UTC && scripted_clock_gettime(CLOCK_REALTIME, now) == 0 ? base : 0;
-}
-
-#if defined(__GLIBC__) && __GLIBC__ == 2 && __GLIBC_MINOR__ < 31
-typedef struct timezone time_zone;
-#else
-typedef void time_zone;
 #endif
 
-STAND_IN int gettimeofday(struct timeval *restrict now, time_zone *restrict zone)
+static pretence *enrol_this_thread(void)
 {
-    struct timespec fine;
-    const int status = scripted_clock_gettime(CLOCK_REALTIME, &fine);
-    (void)zone;
-    now->tv_sec = fine.tv_sec;
-    now->tv_usec = fine.tv_nsec / 1000;
-    return status;
+    static fx_atomic enrolled;
+    const size_t earlier = fx_atomic_add(&enrolled, 1);
+    if (earlier >= MOST_THREADS) {
+        fx_broken("the scripted clock is full", "too many threads pretend to work");
+    }
+#if !defined(_WIN32)
+    if (earlier == 0) {
+        pthread_atfork(NULL, NULL, forget_in_child);
+    }
+#endif
+    return place_of(fx_routes_thread_key(), true);
 }
 
-#else
-
-/* Elsewhere a program cannot count on replacing the C library's functions for a shared library. */
-#define real_clock_gettime clock_gettime
-
-#endif
-
-static int64_t real_ns(clockid_t id)
+void fx_pretend_to_work(int64_t user_ns, int64_t system_ns)
 {
-    struct timespec now;
-    if (real_clock_gettime(id, &now) != 0) {
-        fx_inconclusive("the system refused to tell the time");
+    fx_clock_demand();
+    if (of_this_thread == NULL) {
+        of_this_thread = enrol_this_thread();
     }
-    return now.tv_sec * NS_PER_S + now.tv_nsec;
+    ADD(of_process.user_ns, user_ns);
+    ADD(of_process.system_ns, system_ns);
+    ADD(of_this_thread->user_ns, user_ns);
+    ADD(of_this_thread->system_ns, system_ns);
+}
+
+fx_cpu fx_script_pretended(uint64_t whose)
+{
+    pretence *found = whose == FX_CALLING_THREAD  ? of_this_thread
+                      : whose == FX_WHOLE_PROCESS ? &of_process
+                                                  : place_of(whose, false);
+    if (found == NULL) {
+        return (fx_cpu){0, 0, 0};
+    }
+    const int64_t user_ns = READ(found->user_ns), system_ns = READ(found->system_ns);
+    return (fx_cpu){user_ns, system_ns, user_ns + system_ns};
+}
+
+void fx_clock_fail_cpu(bool fails)
+{
+    fx_atomic_set(&cpu_fails, fails);
+}
+
+int64_t fx_clock_cpu_reads(void)
+{
+    return (int64_t)fx_atomic_get(&cpu_reads);
+}
+
+bool fx_script_refuses_cpu(void)
+{
+    fx_atomic_add(&cpu_reads, 1);
+    return fx_atomic_get(&cpu_fails);
 }
 
 int64_t fx_real_steady_ns(void)
 {
-    return real_ns(CLOCK_MONOTONIC);
+    return fx_routes_real_ns(FX_STEADY);
 }
 
 int64_t fx_real_calendar_ns(void)
 {
-    return real_ns(CLOCK_REALTIME);
+    return fx_routes_real_ns(FX_CALENDAR);
 }
 
 void fx_real_sleep_ns(int64_t duration_ns)
 {
     const int64_t deadline = fx_real_steady_ns() + duration_ns;
     for (int64_t left; (left = deadline - fx_real_steady_ns()) > 0;) {
-        const struct timespec pause = {.tv_sec = (time_t)(left / NS_PER_S), .tv_nsec = (long)(left % NS_PER_S)};
+        const struct timespec pause = {.tv_sec = (time_t)(left / FX_NS_PER_S), .tv_nsec = (long)(left % FX_NS_PER_S)};
         nanosleep(&pause, NULL);
     }
 }

@@ -5,10 +5,12 @@
 
 #include <stdlib.h>
 
-#include "fixture.h"
+#include "script.h"
 
 #if defined(_WIN32)
 #include <windows.h>
+
+#define STAND_IN __declspec(dllexport)
 
 static void (*find(const char *name))(void)
 {
@@ -17,6 +19,9 @@ static void (*find(const char *name))(void)
 }
 #else
 #include <dlfcn.h>
+
+/* Weak, so that an implementation given as source may bring a definition of its own. */
+#define STAND_IN __attribute__((weak, visibility("default")))
 
 /* Looks past the program, which has the scripted MPI_Wtime. */
 static void (*find(const char *name))(void)
@@ -55,4 +60,13 @@ bool fx_mpi_is_running(void)
 double fx_mpi_wtime(void)
 {
     return wtime();
+}
+
+STAND_IN double MPI_Wtime(void)
+{
+    int64_t time_ns;
+    if (fx_script_holds(FX_MPI_CLOCK, &time_ns)) {
+        return (double)(time_ns / FX_NS_PER_S) + (double)(time_ns % FX_NS_PER_S) / 1e9;
+    }
+    return fx_mpi_is_running() ? fx_mpi_wtime() : (double)fx_real_steady_ns() / 1e9;
 }

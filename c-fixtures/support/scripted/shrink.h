@@ -5,6 +5,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "fixture.h"
+
+FX_SOURCE("shrink.c")
+
 /* Removes steps for as long as `fails` stays true, and returns how many are left. In the end no
  * single step can go. `fails` must accept any subsequence, and is last true of the result. */
 size_t fx_shrink(void *steps, size_t count, size_t step_size, bool (*fails)(const void *steps, size_t count));

@@ -1,0 +1,90 @@
+#include "actors.h"
+
+#include "kernel_thread.h"
+
+static void serve(void *argument)
+{
+    actor *self = argument;
+    pthread_mutex_lock(&self->lock);
+    self->kernel_id = own_kernel_id();
+    while (!self->dismissed) {
+        const job next = self->pending;
+        if (next == NULL) {
+            pthread_cond_wait(&self->changed, &self->lock);
+            continue;
+        }
+        pthread_mutex_unlock(&self->lock);
+        next(self);
+        pthread_mutex_lock(&self->lock);
+        self->pending = NULL;
+        pthread_cond_broadcast(&self->changed);
+    }
+    pthread_mutex_unlock(&self->lock);
+}
+
+static int J9THREAD_PROC serve_created(void *self)
+{
+    serve(self);
+    return 0;
+}
+
+void start_actor(actor *fresh, uint32_t category, bool is_joinable)
+{
+    pthread_mutex_init(&fresh->lock, NULL);
+    pthread_cond_init(&fresh->changed, NULL);
+    fresh->origin = category == 0 ? ACTOR_IS_PLAIN : is_joinable ? ACTOR_IS_CREATED : ACTOR_IS_UNJOINABLE;
+    if (category == 0) {
+        fx_thread_start(&fresh->plain, serve, fresh);
+        return;
+    }
+    omrthread_attr_t attr = joinable_attributes(category);
+    if (!is_joinable) {
+        omrthread_attr_set_detachstate(&attr, J9THREAD_CREATE_DETACHED);
+    }
+    must_succeed(omrthread_create_ex(&fresh->handle, &attr, 0, serve_created, fresh), "omrthread_create_ex");
+    omrthread_attr_destroy(&attr);
+}
+
+void hand_over(actor *to, job next)
+{
+    pthread_mutex_lock(&to->lock);
+    to->pending = next;
+    to->dismissed = next == NULL;
+    pthread_cond_broadcast(&to->changed);
+    pthread_mutex_unlock(&to->lock);
+}
+
+void await_job(actor *busy)
+{
+    pthread_mutex_lock(&busy->lock);
+    while (busy->pending != NULL) {
+        pthread_cond_wait(&busy->changed, &busy->lock);
+    }
+    pthread_mutex_unlock(&busy->lock);
+}
+
+void perform_job(actor *by, job next)
+{
+    if (by->origin == ACTOR_IS_MAIN) {
+        next(by);
+    } else {
+        hand_over(by, next);
+        await_job(by);
+    }
+}
+
+void dismiss_actor(actor *done)
+{
+    hand_over(done, NULL);
+    await_gone(done->kernel_id);
+}
+
+void end_actor(actor *done)
+{
+    hand_over(done, NULL);
+    if (done->origin == ACTOR_IS_PLAIN) {
+        fx_thread_join(&done->plain);
+    } else {
+        omrthread_join(done->handle);
+    }
+}

@@ -1,0 +1,35 @@
+#if defined(__linux__) && !defined(_GNU_SOURCE)
+#define _GNU_SOURCE /* syscall */
+#endif
+#include "kernel_thread.h"
+
+#if defined(__linux__)
+#include <sys/syscall.h>
+#include <unistd.h>
+#elif defined(_WIN32)
+#include <windows.h>
+#endif
+
+uintptr_t own_kernel_id(void)
+{
+#if defined(__linux__)
+    return (uintptr_t)syscall(SYS_gettid);
+#elif defined(_WIN32)
+    return GetCurrentThreadId();
+#else
+    return 0;
+#endif
+}
+
+void await_gone(uintptr_t id)
+{
+#if defined(__linux__)
+    static int patience_ms = 2000;
+    while (syscall(SYS_tgkill, getpid(), (pid_t)id, 0) == 0 && patience_ms-- > 0) {
+        fx_sleep_ms(1);
+    }
+#else
+    (void)id;
+    fx_sleep_ms(40);
+#endif
+}
