@@ -132,7 +132,7 @@ static void write_remarks(struct bytes *out, const struct content *content, int6
     if (type == TYPE_STANDALONE) {
         put_strings(&bits, content);
     }
-    end_block(&bits);
+    put_block_end(&bits);
     const struct record *records = (const void *)content->records.data;
     const size_t record_count = content->records.size / sizeof *records;
     for (size_t i = 0; i < record_count; i++) {
@@ -143,7 +143,7 @@ static void write_remarks(struct bytes *out, const struct content *content, int6
             if (i + 1 == record_count) {
                 put_extra_bits(&bits, "last_remark");
             }
-            end_block(&bits);
+            put_block_end(&bits);
         } else {
             put_record(&bits, BLOCK_REMARK, &records[i]);
         }
@@ -152,7 +152,7 @@ static void write_remarks(struct bytes *out, const struct content *content, int6
     if (version == 1 && keeps(CODE_STRINGS)) {
         begin_block(&bits, BLOCK_META);
         put_strings(&bits, content);
-        end_block(&bits);
+        put_block_end(&bits);
     }
     put_extra_bits(&bits, "end");
 }
@@ -166,7 +166,7 @@ static void write_link(struct bytes *out, const struct content *content, int64_t
     if (keeps(CODE_NAMED_FILE)) {
         put_blob_record(&bits, CODE_NAMED_FILE, path, strlen(path));
     }
-    end_block(&bits);
+    put_block_end(&bits);
     put_extra_bits(&bits, "end_of_link");
 }
 

@@ -107,19 +107,19 @@ struct bits begin_container(struct bytes *out)
     struct bits bits = {.out = out, .id_width = TOP_LEVEL_WIDTH};
     encoding = chosen_encoding();
     bytes_add_string(out, fx_has_param("magic") ? fx_param_text("magic") : "RMRK");
-    enter_block(&bits, BLOCK_INFO, 2);
+    put_block_start(&bits, BLOCK_INFO, 2);
     for (enum block block = BLOCK_META; block <= BLOCK_REMARK && encoding != LOCAL && encoding != PLAIN; block++) {
         put_plain(&bits, &(struct record){SELECT_BLOCK, 1, {block}});
         define_abbreviations(&bits, block);
     }
     put_extra_bits(&bits, "info");
-    end_block(&bits);
+    put_block_end(&bits);
     return bits;
 }
 
 void begin_block(struct bits *bits, enum block block)
 {
-    enter_block(bits, block, (block == BLOCK_META ? 3 : 4) + (encoding == REORDERED ? 2 : 0));
+    put_block_start(bits, block, (block == BLOCK_META ? 3 : 4) + (encoding == REORDERED ? 2 : 0));
     /* A blob cannot be written without an abbreviation. */
     if (encoding == LOCAL || (encoding == PLAIN && block == BLOCK_META)) {
         define_abbreviations(bits, block);
@@ -171,7 +171,7 @@ void put_extra_bits(struct bits *bits, const char *place)
     }
     for (const char *next = fx_param_text("extra_bits"); *next != '\0'; next += strspn(next, ", ")) {
         if (strncmp(next, "align", 5) == 0) {
-            align_to_word(bits);
+            put_word_padding(bits);
             next += 5;
             continue;
         }

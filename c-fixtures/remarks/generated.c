@@ -4,10 +4,10 @@
  *             or "same_address": in turn, with one block of memory for every source
  *   shared    all parsers read the same buffer
  *   rounds    how often each source is read, in turn or on threads */
-#define _GNU_SOURCE
 #include "check.h"
 
 #include "bytes.h"
+#include "fx_atomic.h"
 #include "overlap.h"
 
 static fx_gate start = FX_GATE_INIT;
@@ -83,8 +83,8 @@ static void interleave(struct check *checks, size_t count, void (*run)(void (*)(
 
 static void read_on_own_core(void *check)
 {
-    static atomic_int started;
-    take_core(started++);
+    static fx_atomic started;
+    take_core((int)fx_atomic_add(&started, 1));
     fx_gate_wait(&start);
     read_rounds(check);
 }

@@ -1,17 +1,12 @@
-/* Measures the heap over many rounds of creating, reading and disposing.
+/* Keeps a ledger over many rounds of creating, reading and disposing.
  *   calls          how often GetNext is called (default: until it gives NULL)
  *   each_document  every YAML document gets a parser of its own */
 #include "source.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "fixture.h"
-
-/* A cache fills and then stops growing, while a leak shows in every window. */
-enum { WINDOWS = 8 };
+#include "ledger/leaks.h"
 
 static void read_and_dispose(const struct source *source)
 {
@@ -34,8 +29,9 @@ static void read_and_dispose(const struct source *source)
     LLVMRemarkParserDispose(parser);
 }
 
-static void one_round(const struct source *source)
+static void one_round(void *whole)
 {
+    const struct source *source = whole;
     struct source rest = *source;
     const bool splits = fx_param_or("each_document", false);
     for (size_t at = 1; splits && at + 3 < source->size; at++) {
@@ -49,34 +45,14 @@ static void one_round(const struct source *source)
     read_and_dispose(&rest);
 }
 
-static int lowest_free_descriptor(void)
-{
-    const int descriptor = open("descriptor-probe", O_WRONLY | O_CREAT, 0600);
-    if (descriptor >= 0) {
-        close(descriptor);
-    }
-    return descriptor;
-}
-
 int main(int argc, char **argv)
 {
     fx_begin(argc, argv);
     reader_begin();
     static struct source source;
     source = source_load(1);
-    const int64_t rounds = fx_param("rounds");
-    int64_t least_growth = INT64_MAX;
-    one_round(&source);
-    const int descriptor = lowest_free_descriptor();
-    for (int window = 0; window < WINDOWS && least_growth > 0; window++) {
-        const int64_t before = fx_heap_bytes();
-        for (int64_t round = 0; round < rounds; round++) {
-            one_round(&source);
-        }
-        const int64_t growth = fx_heap_bytes() - before;
-        least_growth = growth < least_growth ? growth : least_growth;
+    if (can.dispose_entry) {
+        fx_observe_leaks(one_round, &source, fx_param("rounds"), 0);
     }
-    if (can.dispose_entry) FX_INT("leaked_bytes_per_round", least_growth / rounds);
-    FX_BOOL("left_files_open", lowest_free_descriptor() != descriptor);
     return fx_end();
 }

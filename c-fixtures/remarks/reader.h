@@ -29,12 +29,6 @@ LLVMRemarkParserRef reader_open(enum format format, const void *data, uint64_t s
 /* Reads every field. The strings stay the library's; free `arguments` afterwards. */
 struct remark reader_view(remark_entry entry);
 void reader_release(remark_entry entry);
-
-static inline void reader_close(LLVMRemarkParserRef parser)
-{
-    if (can.dispose_parser) {
-        LLVMRemarkParserDispose(parser);
-    }
-}
+void reader_close(LLVMRemarkParserRef parser);
 
 #endif

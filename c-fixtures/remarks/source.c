@@ -97,3 +97,15 @@ struct source source_load(uint64_t seed)
     free(content.data);
     return source;
 }
+
+void reader_close(LLVMRemarkParserRef parser)
+{
+    if (can.dispose_parser) {
+        LLVMRemarkParserDispose(parser);
+    }
+}
+
+LLVMRemarkParserRef source_open(const struct source *source)
+{
+    return reader_open(source->format, source->data, source->size);
+}

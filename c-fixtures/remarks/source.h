@@ -21,10 +21,7 @@ struct source {
  *   beyond         text that follows in memory but is not counted in the size */
 struct source source_load(uint64_t seed);
 
-static inline LLVMRemarkParserRef source_open(const struct source *source)
-{
-    return reader_open(source->format, source->data, source->size);
-}
+LLVMRemarkParserRef source_open(const struct source *source);
 
 /* 0, or 1 for a library that is known to read past the end (the parameter `stays_in_buffer` is false).
  * With a NUL to read there, that one defect does not hide every other. */

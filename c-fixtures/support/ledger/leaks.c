@@ -1,0 +1,107 @@
+#include "leaks.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "heap/counted.h"
+#include "heap/replacing.h"
+#include "holdings.h"
+
+#define MIB (INT64_C(1) << 20)
+enum { LEAK_WINDOWS = 5, WARM_UP_FACTOR = 4 };
+
+static int64_t mappings_of_the_library(void)
+{
+#if defined(FX_HEAP_IS_TAKEN)
+    return 0; /* A sanitizer keeps freed blocks mapped. */
+#else
+    return fx_mapped_bytes();
+#endif
+}
+
+/* Descriptors come first, because without one to spare the others cannot be read. */
+static const struct resource {
+    const char *name;
+    int64_t (*measure)(void);
+    /* For memory, how many times the allowance it may grow by: an allocator maps more than it hands out. */
+    int64_t allowances;
+    /* No pool is this large. Stopping here keeps a leak from reaching the system's limit, where it would stand still. */
+    int64_t ceiling;
+} resources[] = {
+    {"open descriptors", fx_descriptor_count, 0, 768},
+    {"threads", fx_thread_count, 0, 256},
+    {"kernel timers", fx_kernel_timer_count, 0, 2048},
+    {"thread keys", fx_thread_key_count, 0, 512},
+    {"bytes of heap", fx_counted_heap_bytes, 1, 256 * MIB},
+    {"bytes of mappings", mappings_of_the_library, 2, (sizeof(void *) > 4 ? 8192 : 768) * MIB},
+};
+enum { RESOURCE_COUNT = sizeof resources / sizeof *resources };
+
+struct leak_ledger {
+    struct {
+        int64_t at_first, at_last, growth;
+        bool has_stood_still;
+    } of[RESOURCE_COUNT];
+    int64_t rounds_done, window;
+    char verdict[400];
+};
+
+static void tell_leak(struct leak_ledger *ledger, int resource, int64_t growth, int64_t rounds)
+{
+    const size_t used = strlen(ledger->verdict);
+    snprintf(ledger->verdict + used, sizeof ledger->verdict - used, "%s%.0f more %s after %.0f more rounds",
+             used > 0 ? "; " : "", (double)growth, resources[resource].name, (double)rounds);
+}
+
+static void run_window(struct leak_ledger *ledger, void (*round)(void *), void *argument, int64_t window)
+{
+    for (int64_t i = 0; i < window; i++) {
+        round(argument);
+    }
+    for (int i = 0; i < RESOURCE_COUNT && ledger->verdict[0] == '\0'; i++) {
+        const int64_t now = resources[i].measure();
+        ledger->of[i].at_first = ledger->rounds_done == 0 ? now : ledger->of[i].at_first;
+        ledger->of[i].growth = now - ledger->of[i].at_last;
+        ledger->of[i].at_last = now;
+        if (now - ledger->of[i].at_first > resources[i].ceiling) {
+            tell_leak(ledger, i, now - ledger->of[i].at_first, ledger->rounds_done + window - 1);
+        }
+    }
+    ledger->window = window;
+    ledger->rounds_done += window;
+}
+
+/* Notes what stood still in the last window, and returns whether everything has by now. */
+static bool has_settled(struct leak_ledger *ledger, int64_t allowed_bytes)
+{
+    bool all = true;
+    for (int i = 0; i < RESOURCE_COUNT; i++) {
+        const int64_t allowed = resources[i].allowances * (allowed_bytes + 1) * ledger->window;
+        ledger->of[i].has_stood_still |= ledger->of[i].growth <= allowed;
+        all &= ledger->of[i].has_stood_still;
+    }
+    return all;
+}
+
+void fx_observe_leaks(void (*round)(void *), void *argument, int64_t rounds, int64_t allowed_bytes)
+{
+    struct leak_ledger ledger = {.verdict = ""};
+    /* What the first call sets up, such as a thread for each core, counts towards no ceiling. */
+    run_window(&ledger, round, argument, 1);
+    while (ledger.rounds_done < rounds && ledger.verdict[0] == '\0') {
+        const int64_t next = ledger.rounds_done * WARM_UP_FACTOR;
+        run_window(&ledger, round, argument, (next < rounds ? next : rounds) - ledger.rounds_done);
+    }
+    bool is_settled = false;
+    for (int window = 0; window < LEAK_WINDOWS && !is_settled && ledger.verdict[0] == '\0'; window++) {
+        run_window(&ledger, round, argument, ledger.rounds_done);
+        is_settled = has_settled(&ledger, allowed_bytes);
+    }
+    const bool met_a_ceiling = ledger.verdict[0] != '\0';
+    for (int i = 0; i < RESOURCE_COUNT && !met_a_ceiling; i++) {
+        if (!ledger.of[i].has_stood_still) {
+            tell_leak(&ledger, i, ledger.of[i].growth, ledger.window);
+        }
+    }
+    FX_STRING("leaks", ledger.verdict);
+}

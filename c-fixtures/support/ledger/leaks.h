@@ -1,0 +1,19 @@
+/* The leak check: heap, mappings, descriptors, threads, kernel timers and thread keys. */
+#ifndef TICKPROOF_LEDGER_LEAKS_H
+#define TICKPROOF_LEDGER_LEAKS_H
+
+#include "fixture.h"
+
+FX_SOURCE("leaks.c")
+
+/* Calls `round` again and again, and observes `leaks`: what kept growing, in words, or "".
+ *
+ * After `rounds` calls to warm up, it measures windows of 1, 2, 4, 8 and 16 times as many, and stops once everything
+ * has stood still in some window. A leak grows in them all. A pool or a cache passes if it is full after 16 * `rounds`
+ * calls, and a library that keeps nothing costs 2 * `rounds`.
+ *
+ * Each round may keep `allowed_bytes` of memory, which is usually 0. A round must give back what the fixture itself
+ * takes, so it cannot call fx_guarded. Do not combine this with fx_guard_heap. */
+void fx_observe_leaks(void (*round)(void *), void *argument, int64_t rounds, int64_t allowed_bytes);
+
+#endif
