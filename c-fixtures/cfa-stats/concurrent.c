@@ -54,10 +54,10 @@ static bool observe_shortfalls(worker *workers)
         const int group = cell / COUNTERS, index = cell % COUNTERS;
         uint64_t shortfall = 0;
         for (int i = group; i < THREADS; i += groups) {
-            shortfall += workers[i].tallies * *counter(&workers[i].given, index);
+            shortfall += workers[i].tallies * *fx_counter(&workers[i].given, index);
         }
         for (int i = group; i < CLUSTERS; i += groups) {
-            shortfall -= *counter(&clusters[i], index);
+            shortfall -= *fx_counter(&clusters[i], index);
         }
         FX_INT("shortfalls", shortfall);
         all_arrived &= shortfall == 0;
@@ -78,7 +78,7 @@ int main(int argc, char **argv)
         for (int index = 0; index < COUNTERS; index++) {
             /* Different for every thread and counter, and large enough to carry out of the low 32 bits. */
             const uint64_t large = UINT64_C(0x9E3779B1) * (uint64_t)(i * COUNTERS + index + 1);
-            *counter(&workers[i].given, index) = fx_param_or("counts_of_one", false) ? 1 : large;
+            *fx_counter(&workers[i].given, index) = fx_param_or("counts_of_one", false) ? 1 : large;
         }
         fx_thread_start(&workers[i].thread, keep_tallying, &workers[i]);
     }

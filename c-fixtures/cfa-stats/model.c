@@ -7,6 +7,8 @@
 
 #include "scripted/shrink.h"
 
+FX_SOURCE("scripted/shrink.c")
+
 enum { RECORDS = 4, LENGTH = 120 };
 
 typedef struct {
@@ -47,7 +49,7 @@ static void tell_steps(const step *steps, size_t count)
 static void perform(const step *next, uint64_t model[RECORDS][COUNTERS])
 {
     if (next->kind == COUNT) {
-        *counter(&records[next->record], next->index) += next->amount;
+        *fx_counter(&records[next->record], next->index) += next->amount;
         model[next->record][next->index] += next->amount;
         return;
     }
@@ -74,10 +76,10 @@ static bool fails(const void *sequence, size_t count)
         perform(&steps[done], model);
         for (int cell = 0; cell < RECORDS * COUNTERS; cell++) {
             const int record = cell / COUNTERS, index = cell % COUNTERS;
-            if (*counter(&records[record], index) != model[record][index]) {
+            if (*fx_counter(&records[record], index) != model[record][index]) {
                 tell_steps(steps, done + 1);
                 fx_tell(&mismatch, "%c.%s", 'a' + record, names[index]);
-                tell_number(" is ", *counter(&records[record], index));
+                tell_number(" is ", *fx_counter(&records[record], index));
                 tell_number(", not ", model[record][index]);
                 return true;
             }

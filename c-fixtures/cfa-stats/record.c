@@ -11,7 +11,7 @@ static void observe_layout(struct cfa_stats *stats)
     FX_INT("io_flag", CFA_STATS_IO);
     FX_LIST("offsets");
     for (int index = 0; index < COUNTERS; index++) {
-        FX_INT("offsets", (const volatile char *)counter(stats, index) - (const volatile char *)stats);
+        FX_INT("offsets", (const volatile char *)fx_counter(stats, index) - (const volatile char *)stats);
     }
 }
 
@@ -19,12 +19,12 @@ static void observe_tally(struct cfa_stats *cluster, struct cfa_stats *processor
 {
     struct cfa_stats given = {0}, zero = {0};
     bool kept = true, drained = true;
-    fill(&given, fx_param_text("processor"));
+    fx_fill_counters(&given, fx_param_text("processor"));
     for (int64_t left = fx_param_or("times", 1); left > 0; left--) {
         *processor = given;
         cfa_stats_tally(cluster, processor);
-        kept &= same_counters(processor, &given);
-        drained &= same_counters(processor, &zero);
+        kept &= fx_same_counters(processor, &given);
+        drained &= fx_same_counters(processor, &zero);
     }
     FX_BOOL("source_kept", kept);
     FX_BOOL("source_zero", drained);
@@ -34,23 +34,23 @@ int main(int argc, char **argv)
 {
     fx_begin(argc, argv);
     const size_t padding = (size_t)fx_param_or("padding", 0);
-    struct cfa_stats *cluster = guarded_record(padding), *processor = guarded_record(padding);
+    struct cfa_stats *cluster = fx_guarded_record(padding), *processor = fx_guarded_record(padding);
     observe_layout(cluster);
     if (fx_has_param("processor")) {
         cfa_stats_init(cluster);
         cfa_stats_init(processor);
-        fill(cluster, fx_param_text("cluster"));
+        fx_fill_counters(cluster, fx_param_text("cluster"));
         observe_tally(cluster, processor);
     } else {
         for (int64_t left = fx_param_or("times", 1); left > 0; left--) {
-            fill(cluster, fx_param_text("cluster"));
+            fx_fill_counters(cluster, fx_param_text("cluster"));
             cfa_stats_init(cluster);
         }
     }
     FX_LIST("counters");
     for (int index = 0; index < COUNTERS; index++) {
-        FX_UINT("counters", *counter(cluster, index));
+        FX_UINT("counters", *fx_counter(cluster, index));
     }
-    FX_BOOL("surroundings_intact", surroundings_intact(cluster, padding) && surroundings_intact(processor, padding));
+    FX_BOOL("surroundings_intact", fx_surroundings_intact(cluster, padding) && fx_surroundings_intact(processor, padding));
     return fx_end();
 }

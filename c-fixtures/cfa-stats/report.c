@@ -2,6 +2,9 @@
 #include "counters.h"
 
 #include <fcntl.h>
+#include <locale.h>
+#include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "guarded_heap.h"
@@ -76,7 +79,7 @@ static void print_earlier(struct cfa_stats *stats, int64_t times)
     capture("earlier.txt");
     for (int64_t i = 0; i < times; i++) {
         cfa_stats_init(&other);
-        fill(stats, "90,80,70,60,50,40,30,20");
+        fx_fill_counters(stats, "90,80,70,60,50,40,30,20");
         cfa_stats_tally(&other, stats);
         *stats = other;
         cfa_stats_print(stats, CFA_STATS_READY_Q, "Processor ", "earlier", stats);
@@ -88,7 +91,7 @@ int main(int argc, char **argv)
     struct cfa_stats given = {0};
     fx_begin(argc, argv);
     const size_t padding = (size_t)fx_param_or("padding", 0);
-    struct cfa_stats *stats = guarded_record(padding);
+    struct cfa_stats *stats = fx_guarded_record(padding);
     const size_t times = (size_t)fx_param_or("text_times", 1);
     const char *type = guarded_string(fx_has_param("text") ? fx_param_text("text") : "Cluster", times);
     const char *name = guarded_string(fx_has_param("text") ? fx_param_text("text") : "main", times);
@@ -104,12 +107,12 @@ int main(int argc, char **argv)
     }
     const bool stays_in_c = !fx_has_param("locale") || fx_param_or("only_in_environment", false);
     if (fx_has_param("locale")) {
-        enter_locale(fx_param_text("locale"));
+        fx_enter_locale(fx_param_text("locale"));
     }
     if (stays_in_c) {
         setlocale(LC_NUMERIC, "C");
     }
-    fill(&given, fx_param_text("counters"));
+    fx_fill_counters(&given, fx_param_text("counters"));
     *stats = given;
 
     fx_guard_heap();
@@ -122,7 +125,7 @@ int main(int argc, char **argv)
     size_t size;
     const char *text = captured("report.txt", &size);
     observe_lines(text, size);
-    FX_BOOL("record_kept", same_counters(stats, &given) && surroundings_intact(stats, padding));
+    FX_BOOL("record_kept", fx_same_counters(stats, &given) && fx_surroundings_intact(stats, padding));
     FX_BOOL("locale_kept", strcmp(setlocale(LC_NUMERIC, NULL), stays_in_c ? "C" : fx_param_text("locale")) == 0);
     return fx_end();
 }

@@ -175,8 +175,8 @@ int main(int argc, char **argv)
     session_stop();
 
     const bool is_instance = subject.kind == INSTANCE;
-    FX_UINT("responses", session.responses);
-    FX_UINT("runs", subject.runs);
+    FX_UINT("responses", response_count());
+    FX_UINT("runs", fx_atomic_get(&subject.runs));
     observe_ids();
     FX_RECORD("status");
     observe_status(is_instance ? PMID_INST_STATUS : PMID_OP_STATUS, precondition);

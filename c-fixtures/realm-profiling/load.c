@@ -68,7 +68,7 @@ static void observe_answers(void)
 {
     static bool is_answered[MOST_ROUNDS];
     size_t answered = 0, wrong = 0;
-    for (size_t i = 0; i < session.responses; i++) {
+    for (size_t i = 0; i < response_count(); i++) {
         const response_bytes *response = &delivery_at(i)->bytes;
         wire_cursor payload = wire_payload(response);
         const size_t round = (size_t)(wire_take(&payload, sizeof round) % MOST_ROUNDS);
@@ -76,7 +76,7 @@ static void observe_answers(void)
         answered += !is_answered[round];
         is_answered[round] = true;
     }
-    FX_UINT("responses", session.responses);
+    FX_UINT("responses", response_count());
     FX_UINT("answered", answered);
     FX_UINT("wrong_responses", wrong);
 }
@@ -130,7 +130,7 @@ static void run_bulky_rounds(void)
         requests[i].payload = payload;
         requests[i].payload_size = i == 0 ? sizeof payload : 1;
     }
-    const size_t due = session.responses + rounds;
+    const size_t due = response_count() + rounds;
     for (size_t round = 0; round < rounds; round++) {
         REQUIRE(operation_submit(&prototype, requests, COUNT_OF(requests), REALM_NO_EVENT));
         operation_finish(&prototype);

@@ -123,7 +123,7 @@ static size_t count_disagreements(void)
     size_t disagreements = 0;
     for (size_t i = 0; i < COUNT_OF(ids); i++) {
         wire_cursor first = {.failed = true};
-        for (size_t j = 0; j < session.responses; j++) {
+        for (size_t j = 0; j < response_count(); j++) {
             const wire_cursor body = wire_body(&delivery_at(j)->bytes, ids[i]);
             first = first.failed ? body : first;
             disagreements += !body.failed && (body.left != first.left || memcmp(body.next, first.next, body.left) != 0);
@@ -137,7 +137,7 @@ static void observe_deliveries(void)
     static answer answers[MOST_REQUESTS];
     size_t wrong_payloads = 0, misrouted = 0, unlike_repeats = 0;
     const char *flaw = NULL;
-    for (size_t i = 0; i < session.responses; i++) {
+    for (size_t i = 0; i < response_count(); i++) {
         const delivery *arrived = delivery_at(i);
         const size_t request = request_of(arrived);
         flaw = flaw == NULL ? wire_flaw(&arrived->bytes) : flaw;
@@ -155,7 +155,7 @@ static void observe_deliveries(void)
             FX_STRING("answers", answers[i][0] == '\0' ? "none" : answers[i]);
         }
     }
-    FX_UINT("responses", session.responses);
+    FX_UINT("responses", response_count());
     FX_UINT("wrong_payloads", wrong_payloads);
     FX_UINT("misrouted", misrouted);
     FX_UINT("unlike_repeats", unlike_repeats);
@@ -191,7 +191,7 @@ static void deliver_early(void)
         drain_cpus();
     }
     FX_LIST("early");
-    for (size_t i = 0, arrived = session.responses; i < arrived; i++) {
+    for (size_t i = 0, arrived = response_count(); i < arrived; i++) {
         FX_INT("early", request_of(delivery_at(i)));
     }
     fx_gate_open(&body.release);
@@ -213,7 +213,7 @@ static void deliver_by_priority(void)
     operation_finish(&subject);
     fx_gate_open(&busy.release);
     drain_cpus();
-    FX_UINT("responses_after_draining", session.responses);
+    FX_UINT("responses_after_draining", response_count());
     await_count(&session.responses, request_count);
     FX_LIST("order");
     FX_LIST("priorities");
@@ -264,7 +264,7 @@ int main(int argc, char **argv)
     }
     await_count(&session.responses, (size_t)fx_param("due"));
     session_stop();
-    FX_UINT("runs", subject.runs);
+    FX_UINT("runs", fx_atomic_get(&subject.runs));
     observe_deliveries();
     return fx_end();
 }

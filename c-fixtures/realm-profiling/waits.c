@@ -12,7 +12,7 @@ typedef struct {
 
 static waiter waiters[MOST_TASKS];
 static realm_event_t poison;
-static atomic_size_t finished, poisoned_waits;
+static fx_atomic finished, poisoned_waits;
 
 static void wake(void *event)
 {
@@ -37,13 +37,13 @@ static void wait_repeatedly(void *argument)
     for (size_t i = 0; i < self->waits; i++) {
         self->events[i] = new_user_event();
         spawn_call(session.cpus[0], (call){wake, &self->events[i]}, NULL, REALM_NO_EVENT);
-        poisoned_waits += await_event(self->events[i]);
+        fx_atomic_add(&poisoned_waits, await_event(self->events[i]));
         await_event(self->events[i]);
     }
     if (fx_param_or("timed", 0)) {
         wait_with_limit();
     }
-    finished++;
+    fx_atomic_add(&finished, 1);
 }
 
 static void observe_waits(size_t tasks)
@@ -76,7 +76,7 @@ static void observe_waits(size_t tasks)
     }
     FX_UINT("wrong_events", wrong_events);
     FX_UINT("out_of_order", out_of_order);
-    FX_UINT("poisoned_waits", poisoned_waits);
+    FX_UINT("poisoned_waits", fx_atomic_get(&poisoned_waits));
 }
 
 int main(int argc, char **argv)

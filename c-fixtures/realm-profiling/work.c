@@ -82,7 +82,7 @@ static void run_tasks(void)
     REQUIRE(realm_runtime_collective_spawn(session.runtime, task.processor, TASK_CALL, &task.work, sizeof task.work,
                                            REALM_NO_EVENT, 0, &event));
     await_event(event);
-    FX_UINT("runs", task.runs);
+    FX_UINT("runs", fx_atomic_get(&task.runs));
     REQUIRE(realm_processor_spawn(session.runtime, task.processor, REALM_TASK_ID_PROCESSOR_NOP, NULL, 0, NULL, 0,
                                   REALM_NO_EVENT, 0, &event));
     FX_BOOL("no_op_is_poisoned", await_event(event));
@@ -169,13 +169,13 @@ static void move_bytes(void)
 static void sleep_then_count(void *finished)
 {
     fx_sleep_ms(10);
-    ++*(atomic_int *)finished;
+    fx_atomic_add(finished, 1);
 }
 
 /* Shutdown waits for the first of two tasks, and the second follows it on the same processor. */
 static void shut_down_after_task(void)
 {
-    static atomic_int finished;
+    static fx_atomic finished;
     const call work = {sleep_then_count, &finished};
     const realm_event_t first = spawn_call(session.cpus[0], work, NULL, REALM_NO_EVENT);
     if (fx_param_or("second_task", 0)) {
@@ -183,7 +183,7 @@ static void shut_down_after_task(void)
     }
     REQUIRE(realm_runtime_signal_shutdown(session.runtime, first, 0));
     REQUIRE(realm_runtime_wait_for_shutdown(session.runtime));
-    FX_INT("finished_tasks", finished);
+    FX_INT("finished_tasks", fx_atomic_get(&finished));
     REQUIRE(realm_runtime_destroy(session.runtime));
     FX_STRING("runtime_afterwards", status_name(realm_runtime_get_runtime(&session.runtime)));
     FX_NONE("obstacle");

@@ -82,7 +82,7 @@ static shape shape_from_parameters(void)
 
 static void count_run(void *self)
 {
-    ((operation *)self)->runs++;
+    fx_atomic_add(&((operation *)self)->runs, 1);
 }
 
 void operation_prepare(operation *self, const char *kind)

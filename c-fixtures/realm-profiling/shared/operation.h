@@ -26,7 +26,7 @@ typedef struct {
     realm_region_instance_t instances[INSTANCE_COUNT];
     realm_memory_t memories[INSTANCE_COUNT];
     realm_event_t event;
-    atomic_size_t runs; /* Of the task's usual body. */
+    fx_atomic runs; /* Of the task's usual body. */
 } operation;
 
 /* The arguments of a create or copy call, for a fixture to spoil. They point into themselves. */

@@ -26,6 +26,11 @@ void require_success(realm_status_t status, const char *expression)
     }
 }
 
+size_t response_count(void)
+{
+    return fx_atomic_get(&session.responses);
+}
+
 static void REALM_FNPTR call_task(const void *args, size_t arglen, const void *data, size_t size, realm_processor_t on)
 {
     (void)data, (void)size, (void)on;
@@ -51,12 +56,12 @@ static void REALM_FNPTR response_task(const void *args, size_t arglen, const voi
         return;
     }
     pthread_mutex_lock(&lock);
-    if (!session.forgets_responses && session.responses < MOST_DELIVERIES) {
+    if (!session.forgets_responses && response_count() < MOST_DELIVERIES) {
         arrived.bytes.data = arglen == 0 ? NULL : memcpy(malloc(arglen), args, arglen);
         arrived.bytes.data_size = arglen;
-        deliveries[session.responses] = arrived;
+        deliveries[response_count()] = arrived;
     }
-    session.responses++;
+    fx_atomic_add(&session.responses, 1);
     pthread_mutex_unlock(&lock);
 }
 
@@ -147,17 +152,17 @@ void session_stop(void)
     FX_NONE("obstacle");
 }
 
-bool await_count(atomic_size_t *counter, size_t count)
+bool await_count(fx_atomic *counter, size_t count)
 {
     /* Counts naps rather than reading a clock, so that a stalled machine uses up no patience. */
     const int64_t patience_ms = fx_param("patience_ms");
     size_t seen = 0;
-    for (int64_t naps = 0; *counter < count && naps < patience_ms; naps++) {
-        naps = *counter == seen ? naps : 0;
-        seen = *counter;
+    for (int64_t naps = 0; fx_atomic_get(counter) < count && naps < patience_ms; naps++) {
+        naps = fx_atomic_get(counter) == seen ? naps : 0;
+        seen = fx_atomic_get(counter);
         fx_sleep_ms(1);
     }
-    return *counter >= count;
+    return fx_atomic_get(counter) >= count;
 }
 
 bool await_event(realm_event_t event)
@@ -169,7 +174,7 @@ bool await_event(realm_event_t event)
 
 const delivery *delivery_at(size_t index)
 {
-    if (index >= session.responses) {
+    if (index >= response_count()) {
         give_up("a response never arrived");
     }
     if (index >= MOST_DELIVERIES) {
@@ -225,7 +230,7 @@ void trigger(realm_user_event_t event)
 void blocker_body(void *state)
 {
     blocker *self = state;
-    self->has_started = 1;
+    fx_atomic_set(&self->has_started, 1);
     fx_gate_wait(&self->release);
 }
 

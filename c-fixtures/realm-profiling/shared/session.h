@@ -4,9 +4,8 @@
 
 #include "wire.h"
 
-#include <stdatomic.h>
-
 #include "fixture.h"
+#include "fx_atomic.h"
 
 #pragma GCC visibility push(hidden)
 
@@ -35,7 +34,7 @@ extern struct session {
     realm_runtime_t runtime;
     realm_processor_t cpus[2];
     realm_memory_t memories[2];
-    atomic_size_t responses;
+    fx_atomic responses;
     bool forgets_responses; /* They are only counted. */
 } session;
 
@@ -52,12 +51,13 @@ realm_processor_t session_use_kind(realm_processor_kind_t kind);
 void session_stop(void);
 
 /* Waits until the counter reaches `count`, or has stood still for `patience_ms`. */
-bool await_count(atomic_size_t *counter, size_t count);
+bool await_count(fx_atomic *counter, size_t count);
 /* Returns whether the event is poisoned. */
 bool await_event(realm_event_t event);
 /* Lets everything that is ready on the CPUs run. */
 void drain_cpus(void);
 
+size_t response_count(void);
 /* In order of arrival. Gives up if there is none. */
 const delivery *delivery_at(size_t index);
 /* Waits for the first `count` responses, and gives the one of them that measures `id`. */
@@ -72,10 +72,10 @@ void trigger(realm_user_event_t event);
 
 /* A task that keeps its processor busy until it is released. */
 typedef struct {
-    atomic_size_t has_started;
+    fx_atomic has_started;
     fx_gate release;
 } blocker;
-#define BLOCKER_INIT {0, FX_GATE_INIT}
+#define BLOCKER_INIT {{0}, FX_GATE_INIT}
 void blocker_body(void *state);
 void occupy(realm_processor_t processor, blocker *state);
 
