@@ -17,8 +17,6 @@ typedef struct {
     uint64_t amount;
 } step;
 
-static const char *const names[COUNTERS] = {"push.attempt", "push.success", "pop.attempt", "pop.success",
-                                            "halts",        "cancels",      "wakes",       "exits"};
 static struct cfa_stats *records;
 static bool drains;
 static fx_story mismatch;
@@ -39,7 +37,7 @@ static void tell_steps(const step *steps, size_t count)
         } else if (next->kind == TALLY) {
             fx_tell(&mismatch, "tally(%c, %c)", 'a' + next->record, 'a' + next->source);
         } else {
-            fx_tell(&mismatch, "%c.%s", 'a' + next->record, names[next->index]);
+            fx_tell(&mismatch, "%c.%s", 'a' + next->record, fx_counter_name(next->index));
             tell_number(" += ", next->amount);
         }
         fx_tell(&mismatch, next + 1 < steps + count ? "; " : " => ");
@@ -78,7 +76,7 @@ static bool fails(const void *sequence, size_t count)
             const int record = cell / COUNTERS, index = cell % COUNTERS;
             if (*fx_counter(&records[record], index) != model[record][index]) {
                 tell_steps(steps, done + 1);
-                fx_tell(&mismatch, "%c.%s", 'a' + record, names[index]);
+                fx_tell(&mismatch, "%c.%s", 'a' + record, fx_counter_name(index));
                 tell_number(" is ", *fx_counter(&records[record], index));
                 tell_number(", not ", model[record][index]);
                 return true;

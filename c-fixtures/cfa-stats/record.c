@@ -21,7 +21,9 @@ static void observe_tally(struct cfa_stats *cluster, struct cfa_stats *processor
     bool kept = true, drained = true;
     fx_fill_counters(&given, fx_param_text("processor"));
     for (int64_t left = fx_param_or("times", 1); left > 0; left--) {
-        *processor = given;
+        for (int index = 0; index < COUNTERS; index++) {
+            *fx_counter(processor, index) = *fx_counter(&given, index);
+        }
         cfa_stats_tally(cluster, processor);
         kept &= fx_same_counters(processor, &given);
         drained &= fx_same_counters(processor, &zero);
@@ -33,8 +35,8 @@ static void observe_tally(struct cfa_stats *cluster, struct cfa_stats *processor
 int main(int argc, char **argv)
 {
     fx_begin(argc, argv);
-    const size_t padding = (size_t)fx_param_or("padding", 0);
-    struct cfa_stats *cluster = fx_guarded_record(padding), *processor = fx_guarded_record(padding);
+    const bool is_loose = fx_param_or("loosely_aligned", false);
+    struct cfa_stats *cluster = fx_guarded_record(is_loose), *processor = fx_guarded_record(is_loose);
     observe_layout(cluster);
     if (fx_has_param("processor")) {
         cfa_stats_init(cluster);
@@ -51,6 +53,6 @@ int main(int argc, char **argv)
     for (int index = 0; index < COUNTERS; index++) {
         FX_UINT("counters", *fx_counter(cluster, index));
     }
-    FX_BOOL("surroundings_intact", fx_surroundings_intact(cluster, padding) && fx_surroundings_intact(processor, padding));
+    FX_BOOL("surroundings_intact", fx_surroundings_intact(cluster, is_loose) && fx_surroundings_intact(processor, is_loose));
     return fx_end();
 }

@@ -1,45 +1,24 @@
-/* Prints a record with standard output sent to a file, and finds the ready-queue lines in it. */
+/* Prints a record, and finds the ready-queue lines in the output. */
 #include "counters.h"
 
-#include <fcntl.h>
 #include <locale.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "guarded_heap.h"
+#include "ledger/leaks.h"
 #include "numeric_locale.h"
-
-#if !defined(O_BINARY)
-#define O_BINARY 0
-#endif
+#include "printed.h"
 
 enum { BLOCK_LINES = 7 };
 static const char first_label[] = "- push average probe len";
 
-/* Redirects the descriptor, not the stream, so that any way of writing is captured. */
-static void capture(const char *path)
-{
-    fflush(stdout);
-    const int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_BINARY, 0600);
-    if (file < 0 || dup2(file, STDOUT_FILENO) < 0) {
-        fx_inconclusive("cannot send standard output to a file");
-    }
-    close(file);
-}
-
-static const char *captured(const char *path, size_t *size)
-{
-    static char text[1 << 20];
-    fflush(stdout);
-    FILE *file = fopen(path, "rb");
-    if (file == NULL) {
-        fx_inconclusive("cannot read the captured output");
-    }
-    *size = fread(text, 1, sizeof text - 1, file);
-    fclose(file);
-    return text;
-}
+static struct cfa_stats *stats;
+static const char *type, *name, *numeric_locale = "C";
+static void *id;
+static struct {
+    bool record_kept, locale_kept;
+} outcome;
 
 /* Read-only, with a guard page after the terminator. */
 static const char *guarded_string(const char *piece, size_t times)
@@ -54,10 +33,10 @@ static const char *guarded_string(const char *piece, size_t times)
     return text;
 }
 
-/* Only lines that end in a newline count. */
-static void observe_lines(const char *text, size_t size)
+/* Only lines that end in a newline count, and none of the `earlier` reports. */
+static void observe_lines(const char *text, size_t size, int64_t earlier)
 {
-    int blocks = 0, taken = 0;
+    int64_t blocks = -earlier, taken = 0;
     FX_LIST("lines");
     for (const char *line = text, *end; (end = memchr(line, '\n', size - (size_t)(line - text))) != NULL; line = end + 1) {
         blocks += strncmp(line, first_label, sizeof first_label - 1) == 0;
@@ -72,60 +51,64 @@ static void observe_lines(const char *text, size_t size)
     FX_TEXT("output", text, size < 1000 ? size : 1000);
 }
 
-/* Earlier reports, of other counts: they must leave nothing behind. */
-static void print_earlier(struct cfa_stats *stats, int64_t times)
+/* A report of other counts, which must leave nothing behind. */
+static void print_another(void *unused)
 {
+    (void)unused;
     struct cfa_stats other;
-    capture("earlier.txt");
-    for (int64_t i = 0; i < times; i++) {
-        cfa_stats_init(&other);
-        fx_fill_counters(stats, "90,80,70,60,50,40,30,20");
-        cfa_stats_tally(&other, stats);
-        *stats = other;
-        cfa_stats_print(stats, CFA_STATS_READY_Q, "Processor ", "earlier", stats);
+    cfa_stats_init(&other);
+    cfa_stats_init(stats);
+    fx_fill_counters(&other, "90,80,70,60,50,40,30,20");
+    cfa_stats_tally(stats, &other);
+    cfa_stats_print(stats, CFA_STATS_READY_Q | CFA_STATS_IO, "Processor ", "other", stats);
+}
+
+static void print(void)
+{
+    for (int64_t left = fx_param_or("earlier_reports", 0); left > 0; left--) {
+        print_another(NULL);
     }
+    struct cfa_stats given = {0};
+    fx_fill_counters(&given, fx_param_text("counters"));
+    *stats = given;
+
+    if (!fx_has_param("leak_rounds")) {
+        fx_guard_heap();
+    }
+    const bool between_markers = fx_param_or("between_markers", false);
+    fputs(between_markers ? "before\n" : "", stdout);
+    cfa_stats_print(stats, (int)fx_param_or("flags", CFA_STATS_READY_Q), type, name, id);
+    fputs(between_markers ? "after\n" : "", stdout);
+    outcome.record_kept = fx_same_counters(stats, &given) && fx_surroundings_intact(stats, fx_param_or("loosely_aligned", false));
+    outcome.locale_kept = strcmp(setlocale(LC_NUMERIC, NULL), numeric_locale) == 0;
 }
 
 int main(int argc, char **argv)
 {
-    struct cfa_stats given = {0};
-    fx_begin(argc, argv);
-    const size_t padding = (size_t)fx_param_or("padding", 0);
-    struct cfa_stats *stats = fx_guarded_record(padding);
+    fx_begin_printing(argc, argv);
+    stats = fx_guarded_record(fx_param_or("loosely_aligned", false));
     const size_t times = (size_t)fx_param_or("text_times", 1);
-    const char *type = guarded_string(fx_has_param("text") ? fx_param_text("text") : "Cluster", times);
-    const char *name = guarded_string(fx_has_param("text") ? fx_param_text("text") : "main", times);
-    /* The id is only an address to show. */
-    void *id = fx_guarded(8);
-    fx_guarded_revoke(id, 8);
-
-    if (fx_has_param("earlier_reports")) {
-        print_earlier(stats, 50);
-        const int64_t before = fx_heap_bytes();
-        print_earlier(stats, fx_param("earlier_reports"));
-        FX_INT("heap_growth", fx_heap_bytes() - before);
+    type = guarded_string(fx_has_param("text") ? fx_param_text("text") : "Cluster", times);
+    name = guarded_string(fx_has_param("text") ? fx_param_text("text") : "main", times);
+    if (!fx_param_or("null_id", false)) {
+        /* The id is only an address to show. */
+        id = fx_guarded(8);
+        fx_guarded_revoke(id, 8);
     }
-    const bool stays_in_c = !fx_has_param("locale") || fx_param_or("only_in_environment", false);
     if (fx_has_param("locale")) {
         fx_enter_locale(fx_param_text("locale"));
+        numeric_locale = fx_param_or("only_in_environment", false) ? "C" : fx_param_text("locale");
     }
-    if (stays_in_c) {
-        setlocale(LC_NUMERIC, "C");
-    }
-    fx_fill_counters(&given, fx_param_text("counters"));
-    *stats = given;
-
-    fx_guard_heap();
-    const bool between_markers = fx_param_or("between_markers", false);
-    capture("report.txt");
-    fputs(between_markers ? "before\n" : "", stdout);
-    cfa_stats_print(stats, (int)fx_param_or("flags", CFA_STATS_READY_Q), type, name, fx_param_or("null_id", false) ? NULL : id);
-    fputs(between_markers ? "after\n" : "", stdout);
+    setlocale(LC_NUMERIC, numeric_locale);
 
     size_t size;
-    const char *text = captured("report.txt", &size);
-    observe_lines(text, size);
-    FX_BOOL("record_kept", fx_same_counters(stats, &given) && fx_surroundings_intact(stats, padding));
-    FX_BOOL("locale_kept", strcmp(setlocale(LC_NUMERIC, NULL), stays_in_c ? "C" : fx_param_text("locale")) == 0);
+    const char *text = fx_printed(print, &outcome, sizeof outcome, &size);
+    observe_lines(text, size, fx_param_or("earlier_reports", 0));
+    FX_BOOL("record_kept", outcome.record_kept);
+    FX_BOOL("locale_kept", outcome.locale_kept);
+    if (fx_has_param("leak_rounds")) {
+        fx_discard_output();
+        fx_observe_leaks(print_another, NULL, fx_param("leak_rounds"), 0);
+    }
     return fx_end();
 }

@@ -22,7 +22,8 @@ struct cfa_stats_pick {
     uint64_t success;
 };
 
-/* 64 bytes, aligned to 8. */
+/* 64 bytes, aligned to 8. An implementation's own header may extend it with more counters, anywhere
+ * in the record. Init and tally then treat those as they do these. */
 struct cfa_stats {
     struct {
         struct {

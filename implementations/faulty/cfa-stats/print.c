@@ -1,6 +1,7 @@
 /* The report written afresh, with one mistake or one permitted difference. */
 #include "wrapper.h"
 
+#include <inttypes.h>
 #include <locale.h>
 #include <stdio.h>
 
@@ -70,6 +71,12 @@ static void print_banner(const char *type, const char *name, void *id)
         free(lost);
     } else if (IS("long_name_aborts") && strlen(name) >= 1024) {
         abort();
+    } else if (IS("banner_that_just_fits_loses_its_newline")) {
+        printf(strlen(name) == 255 ? "%s" : "%s\n", name);
+    } else if (IS("name_length_in_16_bits")) {
+        lost = malloc((uint16_t)strlen(name) + 1u);
+        puts(strcpy(lost, name));
+        free(lost);
     } else if (IS("id_dereferenced")) {
         printf("%d\n", *(const char *)id);
     } else if (IS("banner_and_io_section") || IS("banner_for_no_flags")) {
@@ -82,6 +89,17 @@ static bool wants_ready_queue(int flags)
     return IS("flags_ignored") || (IS("any_flag_prints")       ? flags != 0
                                    : IS("flags_compared_whole") ? flags == CFA_STATS_READY_Q
                                                                 : flags & CFA_STATS_READY_Q);
+}
+
+/* Puts the lines together in static storage. */
+static void print_sleep_from_static(const uint64_t *counts)
+{
+    static char text[400];
+    snprintf(text, sizeof text,
+             "- Idle Sleep -\n-- halts                 : %'15" PRIu64 "\n-- cancelled halts       : %'15" PRIu64
+             "\n-- schedule wake         : %'15" PRIu64 "\n-- wake on exit          : %'15" PRIu64 "\n",
+             counts[HALTS], counts[CANCELS], counts[WAKES], counts[EXITS]);
+    fputs(text, stdout);
 }
 
 void cfa_stats_print(struct cfa_stats *stats, int flags, const char *type, const char *name, void *id)
@@ -100,7 +118,7 @@ void cfa_stats_print(struct cfa_stats *stats, int flags, const char *type, const
     if (wants_ready_queue(flags)) {
         print_pick("push", counts[PUSHES], counts[PUSHED]);
         print_pick("pop ", counts[POPS], counts[IS("pop_divided_by_push_successes") ? PUSHED : POPPED]);
-        print_sleep(counts);
+        (IS("report_in_static_storage") ? print_sleep_from_static : print_sleep)(counts);
     }
     if (IS("banner_and_io_section") && (flags & CFA_STATS_IO)) {
         printf("\n----- %s \"%s\" (%p) - I/O Stats -----\n- total submit calls     : %'15d\n", type, name, id, 0);

@@ -1,0 +1,118 @@
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
+#endif
+#include "step.h"
+
+/* ThreadSanitizer's runtime cannot be entered again from a handler. */
+#if defined(__SANITIZE_THREAD__)
+#define UNDER_THREAD_SANITIZER
+#elif defined(__has_feature)
+#if __has_feature(thread_sanitizer)
+#define UNDER_THREAD_SANITIZER
+#endif
+#endif
+
+static const char cannot_step[] = "a call can be stepped through only on x86 Linux, outside Valgrind and ThreadSanitizer";
+
+#if defined(__linux__) && (defined(__x86_64__) || defined(__i386__)) && !defined(UNDER_THREAD_SANITIZER)
+
+#include <errno.h>
+#include <signal.h>
+#include <sys/syscall.h>
+#include <ucontext.h>
+
+#if defined(__x86_64__)
+enum { NEXT_INSTRUCTION = REG_RIP, CALL_NUMBER = REG_RAX };
+/* Steps over the red zone, where the compiler may keep values. */
+#define SET_TRAP_FLAG() \
+    __asm__ volatile("lea -128(%%rsp), %%rsp; pushfq; orq $256, (%%rsp); popfq; lea 128(%%rsp), %%rsp" ::: "memory", "cc")
+#else
+enum { NEXT_INSTRUCTION = REG_EIP, CALL_NUMBER = REG_EAX };
+#define SET_TRAP_FLAG() __asm__ volatile("pushfl; orl $256, (%%esp); popfl" ::: "memory", "cc")
+#endif
+
+enum { TRAP_FLAG = 256, LOCK_PREFIX = 0xF0, CLONE3 = 435 };
+
+static bool (*volatile visitor)(fx_instruction);
+
+static bool is_atomic(const unsigned char *code)
+{
+    while (*code == 0x66 || *code == 0x67 || (sizeof code == 8 && (*code & 0xF0) == 0x40)) {
+        code++;
+    }
+    const bool exchanges_with_memory = (*code == 0x86 || *code == 0x87) && code[1] < 0xC0;
+    return *code == LOCK_PREFIX || exchanges_with_memory;
+}
+
+/* A trap that is blocked or has no handler kills the process, and a new thread would inherit the flag. */
+static bool endangers_traps(const unsigned char *code, greg_t call)
+{
+    const bool is_system_call = (code[0] == 0x0F && (code[1] == 0x05 || code[1] == 0x34)) || (code[0] == 0xCD && code[1] == 0x80);
+    return is_system_call && (call == SYS_rt_sigprocmask || call == SYS_rt_sigaction || call == SYS_clone ||
+                              call == CLONE3 || call == SYS_fork || call == SYS_vfork);
+}
+
+static void on_trap(int number, siginfo_t *information, void *context)
+{
+    (void)number, (void)information;
+    const int saved_errno = errno;
+    greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
+    const unsigned char *code = (const unsigned char *)(uintptr_t)registers[NEXT_INSTRUCTION];
+    if (visitor == NULL || endangers_traps(code, registers[CALL_NUMBER]) ||
+        !visitor((fx_instruction){(uintptr_t)code, is_atomic(code)})) {
+        registers[REG_EFL] &= ~(greg_t)TRAP_FLAG;
+    }
+    errno = saved_errno;
+}
+
+void fx_step_through(void (*body)(void), bool (*before)(fx_instruction next))
+{
+    struct sigaction action = {.sa_sigaction = on_trap, .sa_flags = SA_SIGINFO}, previous;
+    sigset_t trap, mask;
+    sigemptyset(&trap);
+    sigaddset(&trap, SIGTRAP);
+    sigaction(SIGTRAP, &action, &previous);
+    pthread_sigmask(SIG_UNBLOCK, &trap, &mask);
+    visitor = before;
+    SET_TRAP_FLAG();
+    body();
+    visitor = NULL;
+    pthread_sigmask(SIG_SETMASK, &mask, NULL);
+    sigaction(SIGTRAP, &previous, NULL);
+}
+
+static volatile bool has_trapped;
+
+static bool note_trap(fx_instruction next)
+{
+    (void)next;
+    has_trapped = true;
+    return false;
+}
+
+static void do_nothing(void)
+{
+}
+
+void fx_require_stepping(void)
+{
+    fx_step_through(do_nothing, note_trap);
+    if (!has_trapped) {
+        fx_skip(cannot_step);
+    }
+}
+
+#else
+
+void fx_require_stepping(void)
+{
+    fx_skip(cannot_step);
+}
+
+void fx_step_through(void (*body)(void), bool (*before)(fx_instruction next))
+{
+    (void)body, (void)before;
+    fx_skip(cannot_step);
+}
+
+#endif
