@@ -106,8 +106,9 @@ int main(int argc, char **argv)
     const response_bytes source = fx_has_param("widths") ? captured() : build_response(&plan);
     const sent_value sent = sent_in(&source, kind, plan.entry);
     damage((unsigned char *)source.data, source.data_size);
-    const size_t skew = (size_t)fx_param_or("skew", 0);
-    const response_bytes *response = present(sealed_copy(source.data, source.data_size, skew));
+    const size_t size = (size_t)fx_param_or("cut_to", (int64_t)source.data_size);
+    const size_t skew = (size_t)fx_param_or("skew", size < 8 ? 8 - (int64_t)size : 0);
+    const response_bytes *response = present(sealed_copy(source.data, size, skew));
     measurement_id id = readable_id(kind, plan.entry);
     if (fx_has_param("id")) {
         parse_ids(fx_param_text("id"), &id, 1);

@@ -1,4 +1,4 @@
-/* Many calls of the getter: random responses, threads, heap growth and truncation. Needs no runtime. */
+/* Many calls of the getter: random responses, threads, leaks and truncation. Needs no runtime. */
 #define _GNU_SOURCE
 #include <realm/realm_c.h>
 
@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "fixture.h"
+#include "ledger/leaks.h"
 #include "overlap.h"
 #include "shared/builder.h"
 
@@ -106,9 +107,16 @@ static void *ample_buffer(void)
     return fx_guarded(AMPLE_ROOM * descriptions[BACKTRACE_SYMBOLS].element_size);
 }
 
+typedef struct {
+    response_bytes responses[2];
+    void *buffer;
+} paths;
+
 /* Takes every way out of the getter: probe, size, short buffer, success, no entry, a long symbol, no response. */
-static void take_every_path(const response_bytes responses[2], void *buffer)
+static void take_every_path(void *argument)
 {
+    const response_bytes *responses = ((paths *)argument)->responses;
+    void *buffer = ((paths *)argument)->buffer;
     for (readable kind = 0; kind < READABLE_COUNT; kind++) {
         const measurement_id id = readable_id(kind, 1);
         size_t count = 0, short_count = 1, ample = AMPLE_ROOM;
@@ -121,7 +129,7 @@ static void take_every_path(const response_bytes responses[2], void *buffer)
     }
 }
 
-static bool heap_growth(int64_t rounds, remark *difference)
+static bool keeps_nothing(int64_t rounds, remark *difference)
 {
     const blueprint usual = usual_blueprint();
     blueprint awkward = usual;
@@ -129,18 +137,11 @@ static bool heap_growth(int64_t rounds, remark *difference)
     awkward.lengths[COPY_INFO] = 1;
     awkward.special_symbol = 1;
     awkward.special_length = LONGEST_SYMBOL + 2;
-    const response_bytes responses[2] = {build_response(&usual), build_response(&awkward)};
-    void *buffer = ample_buffer();
-    /* The first half is not measured, because an allocator may take more room while it settles. */
-    int64_t before = 0;
-    for (int64_t round = 0; round < 2 * rounds; round++) {
-        before = round == rounds ? fx_heap_bytes() : before;
-        take_every_path(responses, buffer);
-    }
-    FX_INT("growth_bytes", fx_heap_bytes() - before);
-    const bool agrees = getter_agrees_throughout(&responses[0], difference);
-    free((void *)responses[0].data);
-    free((void *)responses[1].data);
+    paths all = {{build_response(&usual), build_response(&awkward)}, ample_buffer()};
+    fx_observe_leaks(take_every_path, &all, rounds, 0);
+    const bool agrees = getter_agrees_throughout(&all.responses[0], difference);
+    free((void *)all.responses[0].data);
+    free((void *)all.responses[1].data);
     return agrees;
 }
 
@@ -185,7 +186,7 @@ int main(int argc, char **argv)
     } else if (fx_param_is("scenario", "threads")) {
         agrees = concurrent_readers(&difference);
     } else if (fx_param_is("scenario", "heap")) {
-        agrees = heap_growth(fx_param("rounds"), &difference);
+        agrees = keeps_nothing(fx_param("rounds"), &difference);
     } else if (fx_param_is("scenario", "truncated")) {
         for (readable kind = 0; kind < READABLE_COUNT && agrees; kind++) {
             agrees = truncated_responses(kind, &difference);

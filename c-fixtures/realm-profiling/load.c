@@ -1,84 +1,23 @@
 /* Many operations: each request is answered once, about its own operation, and leaves nothing behind. */
 #include <realm/realm_c.h>
 
-#include <stdlib.h>
+#include "ledger/leaks.h"
+#include "shared/rounds.h"
 
-#include "shared/operation.h"
+enum { MOST_THREADS = 4, REQUESTS_PER_ROUND = 100, BULKY_PAYLOAD = 4096 };
 
-enum { MOST_THREADS = 4, MOST_ROUNDS = 6000, BYTES_PER_POINT = 17, COPIED_BYTES_PER_POINT = 4 };
-enum { REQUESTS_PER_ROUND = 100, BULKY_PAYLOAD = 4096 };
-
-static operation prototype;
-static operation operations[MOST_ROUNDS];
 static size_t rounds, threads;
-
-static long long points_in(size_t round)
-{
-    return 1 + (long long)(round % 10);
-}
-
-static void submit_round(size_t round, bool is_profiled)
-{
-    static measurement_id ids[] = {PMID_OP_PROC_USAGE, PMID_OP_MEM_USAGE, PMID_OP_FINISH_EVENT, PMID_INST_MEM_USAGE,
-                                   PMID_INST_TIMELINE};
-    operation *self = &operations[round];
-    *self = prototype;
-    self->processor = session.cpus[round % 2];
-    self->shape.extents[0] = points_in(round);
-    if (self->kind == INSTANCE) {
-        self->memories[0] = session.memories[round / 2 % 2];
-    }
-    realm_profiling_request_t request = request_for(ids, COUNT_OF(ids));
-    request.response_proc = session.cpus[round / 3 % 2];
-    request.payload = &round;
-    request.payload_size = sizeof round;
-    REQUIRE(operation_submit(self, &request, is_profiled, REALM_NO_EVENT));
-}
+static round_answers totals;
 
 static void submit_share(void *first)
 {
     for (size_t round = *(size_t *)first; round < rounds; round += threads) {
-        submit_round(round, true);
-        if (prototype.kind == INSTANCE) {
-            operation_finish(&operations[round]);
+        round_describe(round);
+        round_submit(round, true, REALM_NO_EVENT);
+        if (round_prototype.kind == INSTANCE) {
+            operation_finish(&round_operations[round]);
         }
     }
-}
-
-static bool describes(const response_bytes *response, size_t round)
-{
-    const operation *self = &operations[round];
-    const uint64_t points = (uint64_t)points_in(round);
-    switch (self->kind) {
-    case INSTANCE:
-        return wire_word(response, PMID_INST_TIMELINE, 0) == self->instances[0] &&
-               wire_word(response, PMID_INST_MEM_USAGE, 0) == self->instances[0] &&
-               wire_word(response, PMID_INST_MEM_USAGE, 1) == self->memories[0] &&
-               wire_word(response, PMID_INST_MEM_USAGE, 2) >= points * BYTES_PER_POINT;
-    case COPY:
-        return wire_word(response, PMID_OP_FINISH_EVENT, 0) == self->event &&
-               wire_word(response, PMID_OP_MEM_USAGE, 2) == points * COPIED_BYTES_PER_POINT;
-    default:
-        return wire_word(response, PMID_OP_FINISH_EVENT, 0) == self->event &&
-               wire_word(response, PMID_OP_PROC_USAGE, 0) == self->processor;
-    }
-}
-
-static void observe_answers(void)
-{
-    static bool is_answered[MOST_ROUNDS];
-    size_t answered = 0, wrong = 0;
-    for (size_t i = 0; i < response_count(); i++) {
-        const response_bytes *response = &delivery_at(i)->bytes;
-        wire_cursor payload = wire_payload(response);
-        const size_t round = (size_t)(wire_take(&payload, sizeof round) % MOST_ROUNDS);
-        wrong += wire_flaw(response) != NULL || !describes(response, round);
-        answered += !is_answered[round];
-        is_answered[round] = true;
-    }
-    FX_UINT("responses", response_count());
-    FX_UINT("answered", answered);
-    FX_UINT("wrong_responses", wrong);
 }
 
 static void flood(void)
@@ -94,7 +33,55 @@ static void flood(void)
     }
     await_count(&session.responses, rounds);
     for (size_t round = 0; round < rounds; round++) {
-        await_event(operations[round].event);
+        await_event(round_operations[round].event);
+    }
+}
+
+/* Nothing can finish until all are submitted: they wait for one event, or each for the one before.
+ * Their responses then find both processors busy, and instances are all alive at once. */
+static void build_backlog(bool is_chain)
+{
+    static blocker busy[2] = {BLOCKER_INIT, BLOCKER_INIT};
+    const realm_user_event_t gate = new_user_event();
+    for (size_t round = 0; round < rounds; round++) {
+        round_describe(round);
+        round_submit(round, true, is_chain && round > 0 ? round_operations[round - 1].event : gate);
+    }
+    const size_t processors = session.cpus[0] == session.cpus[1] ? 1 : 2;
+    for (size_t i = 0; i < processors; i++) {
+        occupy(session.cpus[i], &busy[i]);
+    }
+    trigger(gate);
+    fx_sleep_ms(5);
+    for (size_t i = 0; i < processors; i++) {
+        fx_gate_open(&busy[i].release);
+    }
+    for (size_t round = 0; round_prototype.kind == INSTANCE && round < rounds; round++) {
+        await_event(round_operations[round].event);
+    }
+    for (size_t round = 0; round_prototype.kind == INSTANCE && round < rounds; round++) {
+        operation_finish(&round_operations[round]);
+    }
+    await_count(&session.responses, rounds);
+}
+
+/* From inside a task of the one processor that does all the work, which saves waking threads. */
+static void submit_batch(void *unused)
+{
+    (void)unused;
+    for (size_t round = 0; round < rounds; round++) {
+        round_describe(round);
+        round_submit(round, true, REALM_NO_EVENT);
+    }
+}
+
+static void run_batches(int64_t batches)
+{
+    session.cpus[1] = session.cpus[0];
+    for (; batches > 0; batches--) {
+        await_event(spawn_call(session.cpus[0], (call){submit_batch, NULL}, NULL, REALM_NO_EVENT));
+        await_count(&session.responses, rounds);
+        round_collect(&totals);
     }
 }
 
@@ -105,8 +92,9 @@ static void reuse(void)
     uint64_t deleted = 0;
     for (size_t round = 0; round < rounds; round++) {
         const bool is_profiled = round % 3 != 2;
-        submit_round(round, is_profiled);
-        operation_finish(&operations[round]);
+        round_describe(round);
+        round_submit(round, is_profiled, REALM_NO_EVENT);
+        operation_finish(&round_operations[round]);
         if (is_profiled) {
             await_count(&session.responses, ++due);
             const response_bytes *response = &delivery_at(due - 1)->bytes;
@@ -120,9 +108,11 @@ static void reuse(void)
 
 /* One request has a bulky payload and is answered, and many are not. Either dwarfs what a runtime
  * may keep for an event. */
-static void run_bulky_rounds(void)
+static void run_bulky_round(void *unused)
 {
+    (void)unused;
     static char payload[BULKY_PAYLOAD];
+    static size_t due;
     measurement_id answered[] = {PMID_OP_TIMELINE, PMID_INST_TIMELINE}, unanswered = PMID_OP_SUBGRAPH_INFO;
     realm_profiling_request_t requests[REQUESTS_PER_ROUND];
     for (size_t i = 0; i < REQUESTS_PER_ROUND; i++) {
@@ -130,23 +120,12 @@ static void run_bulky_rounds(void)
         requests[i].payload = payload;
         requests[i].payload_size = i == 0 ? sizeof payload : 1;
     }
-    const size_t due = response_count() + rounds;
-    for (size_t round = 0; round < rounds; round++) {
-        REQUIRE(operation_submit(&prototype, requests, COUNT_OF(requests), REALM_NO_EVENT));
-        operation_finish(&prototype);
-    }
-    await_count(&session.responses, due);
+    REQUIRE(operation_submit(&round_prototype, requests, COUNT_OF(requests), REALM_NO_EVENT));
+    operation_finish(&round_prototype);
     drain_cpus();
-}
-
-static void measure_heap(void)
-{
-    session.forgets_responses = true;
-    run_bulky_rounds();
-    const int64_t before = fx_heap_bytes();
-    run_bulky_rounds();
-    FX_INT("growth_bytes", fx_heap_bytes() - before);
-    FX_INT("requests_made", rounds * REQUESTS_PER_ROUND);
+    if (!await_count(&session.responses, ++due)) {
+        give_up("a response never arrived");
+    }
 }
 
 int main(int argc, char **argv)
@@ -158,19 +137,25 @@ int main(int argc, char **argv)
         fx_broken("too many rounds or threads", fx_param_text("rounds"));
     }
     session_start();
-    operation_prepare(&prototype, fx_param_text("operation"));
+    operation_prepare(&round_prototype, fx_param_text("operation"));
     if (fx_param_is("scenario", "flood")) {
         flood();
+    } else if (fx_param_is("scenario", "batches")) {
+        run_batches(fx_param("batches"));
+    } else if (fx_param_is("scenario", "backlog")) {
+        build_backlog(fx_param_or("chained", 0));
     } else if (fx_param_is("scenario", "reuse")) {
         reuse();
     } else if (fx_param_is("scenario", "heap")) {
-        measure_heap();
+        session.forgets_responses = true;
+        fx_observe_leaks(run_bulky_round, NULL, (int64_t)rounds, fx_param("allowed_bytes"));
     } else {
         fx_broken("unknown scenario", fx_param_text("scenario"));
     }
     session_stop();
     if (!session.forgets_responses) {
-        observe_answers();
+        round_collect(&totals);
+        round_observe(totals);
     }
     return fx_end();
 }

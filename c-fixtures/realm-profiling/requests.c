@@ -8,7 +8,7 @@
 #include "guarded_heap.h"
 #include "shared/operation.h"
 
-enum { MOST_IDS = 64, MOST_REQUESTS = 600, TAG_SIZE = 4 };
+enum { MOST_IDS = 64, MOST_REQUESTS = 1200, TAG_SIZE = 4 };
 
 static operation subject;
 static realm_profiling_request_t *requests;
@@ -19,10 +19,11 @@ static unsigned char payload_byte(size_t request, size_t position)
     return (unsigned char)(position < TAG_SIZE ? request >> (8 * position) : (position * 7 + request) % 251);
 }
 
-/* Odd requests get payloads one byte longer, the other response task and, where that is free, the other CPU. */
+/* Odd requests get the other response task, the other CPU where that is free, and payloads one byte
+ * longer. With `growing_payloads`, each is one byte longer than the one before. */
 static size_t payload_size(size_t request)
 {
-    return (size_t)fx_param_or("payload_size", TAG_SIZE) + request % 2;
+    return (size_t)fx_param_or("payload_size", TAG_SIZE) + (fx_param_or("growing_payloads", 0) ? request : request % 2);
 }
 
 static realm_processor_t processor_of(size_t request)
@@ -38,13 +39,14 @@ static realm_task_func_id_t task_of(size_t request)
 static realm_profiling_request_t make_request(size_t index, const char *wanted)
 {
     measurement_id ids[MOST_IDS];
-    const size_t parsed = parse_ids(wanted, ids, MOST_IDS), repeats = (size_t)fx_param_or("repeat_first_id", 0);
+    const size_t parsed = parse_ids(wanted, ids, MOST_IDS), unknown = (size_t)fx_param_or("unknown_ids_first", 0);
+    const size_t repeats = unknown + (size_t)fx_param_or("repeat_first_id", 0);
     measurement_id *guarded_ids = fx_guarded((repeats + parsed) * sizeof *ids);
     for (size_t i = 0; i < repeats + parsed; i++) {
-        guarded_ids[i] = ids[i < repeats ? 0 : i - repeats];
+        guarded_ids[i] = i < unknown ? (measurement_id)(PMID_REALM_LAST + 1 + i) : ids[i < repeats ? 0 : i - repeats];
     }
     unsigned char *payload = fx_guarded(payload_size(index));
-    for (size_t i = 0; i < payload_size(index); i++) {
+    for (size_t i = 0, size = payload_size(index); i < size; i++) {
         payload[i] = payload_byte(index, i);
     }
     fx_guarded_freeze(payload, payload_size(index));
@@ -235,7 +237,7 @@ static void refuse(void)
     spoilt->measurement_ids = has_flaw("null_ids") ? NULL : spoilt->measurement_ids;
     spoilt->num_measurements = has_flaw("no_ids") ? 0 : spoilt->num_measurements;
     const realm_event_t wait_on = has_flaw("bad_event") ? session.cpus[0] : REALM_NO_EVENT;
-    const realm_status_t status = operation_submit(&subject, requests, request_count, wait_on);
+    const realm_status_t status = operation_submit(&subject, has_flaw("null_array") ? NULL : requests, request_count, wait_on);
     FX_STRING("status", status_name(status));
     if (status == REALM_SUCCESS) {
         operation_finish(&subject);

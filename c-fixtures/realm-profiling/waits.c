@@ -3,7 +3,7 @@
 
 #include "shared/operation.h"
 
-enum { MOST_TASKS = 8, MOST_WAITS = 400, WORDS_PER_WAIT = 4, START = 2, END = 3 };
+enum { MOST_TASKS = 70, MOST_WAITS = 1100, WORDS_PER_WAIT = 4, START = 2, END = 3 };
 
 typedef struct {
     size_t index, waits;
@@ -71,9 +71,12 @@ static void observe_waits(size_t tasks)
         out_of_order += has_span && (int64_t)wire_word(response, PMID_OP_TIMELINE, END) < previous;
     }
     FX_LIST("waits");
+    size_t miscounted = 0;
     for (size_t i = 0; i < tasks; i++) {
         FX_UINT("waits", counts[i]);
+        miscounted += counts[i] != waiters[i].waits;
     }
+    FX_UINT("miscounted", miscounted);
     FX_UINT("wrong_events", wrong_events);
     FX_UINT("out_of_order", out_of_order);
     FX_UINT("poisoned_waits", fx_atomic_get(&poisoned_waits));
@@ -83,7 +86,7 @@ int main(int argc, char **argv)
 {
     fx_begin(argc, argv);
     const size_t tasks = (size_t)fx_param("tasks"), most = (size_t)fx_param("most_waits");
-    if (tasks > MOST_TASKS || most > MOST_WAITS || tasks > most + 1) {
+    if (tasks > MOST_TASKS || most > MOST_WAITS || (tasks > most + 1 && !fx_param_or("all_alike", 0))) {
         fx_broken("too many tasks or waits", fx_param_text("most_waits"));
     }
     session_start();
@@ -94,7 +97,7 @@ int main(int argc, char **argv)
     realm_event_t wait_on = gate;
     for (size_t i = 0; i < tasks; i++) {
         realm_profiling_request_t request = request_for(ids, fx_param_or("without_timeline", 0) ? 1 : COUNT_OF(ids));
-        waiters[i] = (waiter){.index = i, .waits = most - i};
+        waiters[i] = (waiter){.index = i, .waits = fx_param_or("all_alike", 0) ? most : most - i};
         request.payload = &waiters[i].index;
         request.payload_size = sizeof waiters[i].index;
         const realm_event_t done = spawn_call(session.cpus[0], (call){wait_repeatedly, &waiters[i]}, &request, wait_on);

@@ -94,7 +94,7 @@ realm_status_t realm_profiling_response_get_measurement(const realm_profiling_re
                                                         realm_profiling_measurement_id_t id, void *result,
                                                         size_t *result_count)
 {
-    if (response == NULL || response->data == NULL || response->data_size == 0) {
+    if (response == NULL || response->data == NULL || response->data_size < 2 * sizeof(int)) {
         return REALM_PROFILING_ERROR_INVALID_RESPONSE;
     }
     const bridge_query query = query_for(id);

@@ -13,7 +13,7 @@
 static realm_status_t convert(const realm_profiling_request_t *requests, size_t count, void **set)
 {
     *set = bridge_new_set();
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; requests != NULL && i < count; i++) {
         const realm_profiling_request_t *from = &requests[i];
         if (from->response_proc == REALM_NO_PROC) {
             return REALM_PROCESSOR_ERROR_INVALID_PROCESSOR;
@@ -32,8 +32,8 @@ static realm_status_t convert(const realm_profiling_request_t *requests, size_t 
 
 realm_status_t realm_processor_spawn(realm_runtime_t runtime, realm_processor_t target_proc,
                                      realm_task_func_id_t task_id, const void *args, size_t arglen,
-                                     realm_profiling_request_t *requests, size_t num_requests, realm_event_t wait_on,
-                                     int priority, realm_event_t *event)
+                                     const realm_profiling_request_t *requests, size_t num_requests,
+                                     realm_event_t wait_on, int priority, realm_event_t *event)
 {
     void *set;
     realm_status_t status = convert(requests, num_requests, &set);
@@ -48,7 +48,7 @@ realm_status_t realm_processor_spawn(realm_runtime_t runtime, realm_processor_t 
 
 realm_status_t realm_region_instance_create(realm_runtime_t runtime,
                                             const realm_region_instance_create_params_t *params,
-                                            realm_profiling_request_t *requests, size_t num_requests,
+                                            const realm_profiling_request_t *requests, size_t num_requests,
                                             realm_event_t wait_on, realm_region_instance_t *instance,
                                             realm_event_t *event)
 {
@@ -63,7 +63,7 @@ realm_status_t realm_region_instance_create(realm_runtime_t runtime,
 }
 
 realm_status_t realm_region_instance_copy(realm_runtime_t runtime, const realm_region_instance_copy_params_t *params,
-                                          realm_profiling_request_t *requests, size_t num_requests,
+                                          const realm_profiling_request_t *requests, size_t num_requests,
                                           realm_event_t wait_on, int priority, realm_event_t *event)
 {
     void *set;

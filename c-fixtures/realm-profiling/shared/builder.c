@@ -5,7 +5,7 @@
 
 #include "fixture.h"
 
-enum { CLIENT_INDEX = WIRE_ID_COUNT, MOST_CLIENT_IDS = 256, JUNK = 0xEE, USUAL_SYMBOL_LIMIT = 300 };
+enum { CLIENT_INDEX = WIRE_ID_COUNT, JUNK = 0xEE, USUAL_SYMBOL_LIMIT = 300 };
 
 typedef struct {
     const blueprint *plan;
@@ -155,9 +155,9 @@ static void put_body(builder *out, measurement_id id)
 response_bytes build_response(const blueprint *plan)
 {
     builder out = {.plan = plan, .random = plan->seed};
-    measurement_id ids[CLIENT_INDEX + MOST_CLIENT_IDS];
+    measurement_id *ids = malloc((CLIENT_INDEX + plan->client_ids) * sizeof *ids);
     size_t count = 0;
-    for (size_t i = 0; i < CLIENT_INDEX + plan->client_ids && i < COUNT_OF(ids); i++) {
+    for (size_t i = 0; i < CLIENT_INDEX + plan->client_ids; i++) {
         if (plan->present >> (i < CLIENT_INDEX ? i : CLIENT_INDEX) & 1) {
             ids[count++] = i < CLIENT_INDEX ? wire_id_at(i) : (measurement_id)(PMID_REALM_LAST + 100000 + i);
         }
@@ -175,6 +175,7 @@ response_bytes build_response(const blueprint *plan)
             put(&out, 1, JUNK);
         }
     }
+    free(ids);
     put_values(&out, plan->payload_size, 1, 1);
     return (response_bytes){.data = out.bytes, .data_size = out.size};
 }

@@ -161,7 +161,7 @@ bool matches_sent(sent_value sent, const void *elements, size_t length, remark *
     return true;
 }
 
-static bool getter_agrees(const response_bytes *response, readable kind, size_t entry, remark *difference)
+bool getter_agrees(const response_bytes *response, readable kind, size_t entry, remark *difference)
 {
     const sent_value sent = sent_in(response, kind, entry);
     const measurement_id id = readable_id(kind, entry);

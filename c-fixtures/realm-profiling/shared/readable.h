@@ -58,6 +58,8 @@ bool matches_sent(sent_value sent, const void *elements, size_t length, remark *
 /* "name=value" for one field of an element. */
 remark describe_field(const field *which, const void *element);
 
+/* Sizes, fetches and compares one measurement, present or not. */
+bool getter_agrees(const response_bytes *response, readable kind, size_t entry, remark *difference);
 /* Probes, sizes, fetches and compares every measurement, present or not, and one copy entry past the last. */
 bool getter_agrees_throughout(const response_bytes *response, remark *difference);
 

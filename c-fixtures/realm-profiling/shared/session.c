@@ -183,6 +183,18 @@ const delivery *delivery_at(size_t index)
     return &deliveries[index];
 }
 
+void forget_deliveries(size_t count)
+{
+    pthread_mutex_lock(&lock);
+    const size_t arrived = response_count(), kept = arrived < MOST_DELIVERIES ? arrived : MOST_DELIVERIES;
+    for (size_t i = 0; i < count; i++) {
+        free((void *)deliveries[i].bytes.data);
+    }
+    memmove(deliveries, deliveries + count, (kept - count) * sizeof *deliveries);
+    fx_atomic_set(&session.responses, arrived - count);
+    pthread_mutex_unlock(&lock);
+}
+
 const delivery *delivery_with(measurement_id id, size_t count)
 {
     await_count(&session.responses, count);

@@ -60,6 +60,8 @@ void drain_cpus(void);
 size_t response_count(void);
 /* In order of arrival. Gives up if there is none. */
 const delivery *delivery_at(size_t index);
+/* Drops the first `count`, which must have been kept. */
+void forget_deliveries(size_t count);
 /* Waits for the first `count` responses, and gives the one of them that measures `id`. */
 const delivery *delivery_with(measurement_id id, size_t count);
 

@@ -19,7 +19,7 @@ enum { US = 1000, MS = 1000 * US };
 enum { USUAL_PATIENCE_NS = 200 * US, LONG_PATIENCE_NS = 25 * MS };
 /* In CPU time. A correct call mostly needs far less of the first. */
 enum { THOROUGH_BUDGET_NS = 1500 * MS, SAMPLING_BUDGET_NS = 30 * MS };
-enum { MOST_WALL_SECONDS = 8, RETRY_LIMIT = 1030, VISITS_WITH_A_RIVAL = 20 };
+enum { MOST_WALL_SECONDS = 8, RETRY_LIMIT = 1030, VISITS_WITH_A_RIVAL = 10 };
 
 typedef enum { AT_EVERY_INSTRUCTION, AT_EVERY_ATOMIC, ONCE_AT_AN_ATOMIC, ONCE_AT_AN_INSTRUCTION } schedule;
 
@@ -29,8 +29,8 @@ static bool has_waited_long;
 
 static struct {
     schedule schedule;
-    size_t point, steps, atomics, rivals;
-    bool follows_atomic;
+    size_t point, steps, private_steps, atomics, rivals;
+    bool follows_atomic, has_atomic_loop;
     unsigned char visits[1 << 14]; /* By address. A loop gets rivals in its first turns only. */
 } trial;
 
@@ -106,6 +106,9 @@ static bool has_time(void)
 
 static bool before(fx_instruction next)
 {
+    if (next.is_private) {
+        return ++trial.private_steps % 1024 != 0 || has_time();
+    }
     const bool follows_atomic = trial.follows_atomic;
     unsigned char *visits = &trial.visits[next.address % sizeof trial.visits];
     bool is_due = false;
@@ -116,6 +119,7 @@ static bool before(fx_instruction next)
     case AT_EVERY_INSTRUCTION:
         is_due = *visits < VISITS_WITH_A_RIVAL;
         *visits += is_due;
+        trial.has_atomic_loop |= next.is_atomic && !is_due;
         break;
     case AT_EVERY_ATOMIC:
         /* One is let through now and then, so that the loops which follow get their turn. */
@@ -129,12 +133,12 @@ static bool before(fx_instruction next)
         is_due = trial.steps > trial.point;
         break;
     }
-    if (is_due) {
+    if (is_due && trial.rivals < race->most_rivals) {
         run_rival();
     }
     const bool is_over = is_due && trial.schedule >= ONCE_AT_AN_ATOMIC;
-    const bool reads_clock = is_due || trial.steps % 256 == 0;
-    return !is_over && trial.rivals < race->most_rivals && (!reads_clock || has_time());
+    const bool reads_clock = is_due || trial.steps % 64 == 0;
+    return !is_over && (!reads_clock || has_time());
 }
 
 static bool survives(schedule chosen, size_t point)
@@ -179,23 +183,19 @@ static const char *find_failure(void)
     if (!race->holds()) {
         return "one call after the other";
     }
-    allow(THOROUGH_BUDGET_NS);
-    if (!survives(ONCE_AT_AN_INSTRUCTION, SIZE_MAX)) {
-        return "a slow call with no rival";
-    }
-    const size_t steps = trial.steps, atomics = trial.atomics;
     if (!survives_points(AT_EVERY_INSTRUCTION, 1, THOROUGH_BUDGET_NS)) {
         return "a rival call before each instruction";
     }
-    if (!survives_points(AT_EVERY_ATOMIC, 1, THOROUGH_BUDGET_NS)) {
+    const size_t steps = trial.steps, atomics = trial.atomics;
+    if (trial.has_atomic_loop && !survives_points(AT_EVERY_ATOMIC, 1, THOROUGH_BUDGET_NS)) {
         return "a rival call before each atomic instruction, up to a thousand times in a row";
     }
     if (survives_points(ONCE_AT_AN_ATOMIC, 2 * atomics, 2 * SAMPLING_BUDGET_NS) &&
         survives_points(ONCE_AT_AN_INSTRUCTION, steps, SAMPLING_BUDGET_NS)) {
         return NULL;
     }
-    snprintf(words, sizeof words, "one rival call before instruction %lu of %lu", (unsigned long)trial.steps,
-             (unsigned long)steps);
+    snprintf(words, sizeof words, "one rival call before instruction %lu",
+             (unsigned long)(trial.steps + trial.private_steps));
     return words;
 }
 

@@ -18,6 +18,7 @@ static const char cannot_step[] = "a call can be stepped through only on x86 Lin
 
 #include <errno.h>
 #include <signal.h>
+#include <string.h>
 #include <sys/syscall.h>
 #include <ucontext.h>
 
@@ -35,13 +36,28 @@ enum { TRAP_FLAG = 256, LOCK_PREFIX = 0xF0, CLONE3 = 435 };
 
 static bool (*volatile visitor)(fx_instruction);
 
-static bool is_atomic(const unsigned char *code)
+static bool is_among(unsigned char byte, const char *bytes)
 {
-    while (*code == 0x66 || *code == 0x67 || (sizeof code == 8 && (*code & 0xF0) == 0x40)) {
-        code++;
-    }
-    const bool exchanges_with_memory = (*code == 0x86 || *code == 0x87) && code[1] < 0xC0;
-    return *code == LOCK_PREFIX || exchanges_with_memory;
+    return byte != 0 && strchr(bytes, byte) != NULL;
+}
+
+/* Knows the commonest encodings only. Any other counts as an ordinary use of shared memory. */
+static fx_instruction decode(const unsigned char *start)
+{
+    const unsigned char *code = start + (*start == 0x66);
+    const unsigned char extension = sizeof code == 8 && (*code & 0xF0) == 0x40 ? *code++ : 0;
+    const unsigned char opcode = *code;
+    const bool has_no_operand_in_memory = (opcode & 0xF0) == 0x50 || (opcode & 0xF0) == 0x70 || (opcode & 0xF0) == 0xB0 ||
+                                          is_among(opcode, "\x8D\x90\xC3\xE8\xE9\xEB") ||
+                                          (opcode == 0x0F && (code[1] & 0xF0) == 0x80);
+    const bool has_operand_byte = is_among(opcode, "\x01\x03\x09\x21\x29\x31\x39\x3B\x63\x80\x81\x83\x84\x85\x88\x89\x8B\xC1\xC6\xC7\xD1");
+    const bool names_register = has_operand_byte && code[1] >= 0xC0;
+    const bool names_stack = has_operand_byte && (code[1] & 7) == 4 && !names_register && code[2] == 0x24 && (extension & 3) == 0;
+    return (fx_instruction){
+        .address = (uintptr_t)start,
+        .is_atomic = opcode == LOCK_PREFIX || (is_among(opcode, "\x86\x87") && code[1] < 0xC0),
+        .is_private = has_no_operand_in_memory || names_register || names_stack,
+    };
 }
 
 /* A trap that is blocked or has no handler kills the process, and a new thread would inherit the flag. */
@@ -58,8 +74,7 @@ static void on_trap(int number, siginfo_t *information, void *context)
     const int saved_errno = errno;
     greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
     const unsigned char *code = (const unsigned char *)(uintptr_t)registers[NEXT_INSTRUCTION];
-    if (visitor == NULL || endangers_traps(code, registers[CALL_NUMBER]) ||
-        !visitor((fx_instruction){(uintptr_t)code, is_atomic(code)})) {
+    if (visitor == NULL || endangers_traps(code, registers[CALL_NUMBER]) || !visitor(decode(code))) {
         registers[REG_EFL] &= ~(greg_t)TRAP_FLAG;
     }
     errno = saved_errno;

@@ -9,6 +9,7 @@ FX_SOURCE("step.c")
 typedef struct {
     uintptr_t address;
     bool is_atomic; /* It reads and writes memory as one operation, as a compare-and-swap does. */
+    bool is_private; /* It surely touches only registers and the stack, so no other thread can tell when it ran. */
 } fx_instruction;
 
 /* Skips the case unless it runs on x86 Linux, natively and without ThreadSanitizer. */

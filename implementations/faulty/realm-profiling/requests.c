@@ -3,7 +3,7 @@
 
 typedef realm_profiling_request_t request;
 
-enum { MOST_REQUESTS = 600, MOST_IDS = 64 };
+enum { MOST_REQUESTS = 1200, MOST_IDS = 64 };
 
 typedef struct {
     request list[MOST_REQUESTS];
@@ -118,7 +118,7 @@ realm_status_t realm_user_event_trigger(realm_runtime_t runtime, realm_user_even
 }
 
 realm_status_t realm_processor_spawn(realm_runtime_t runtime, realm_processor_t processor, realm_task_func_id_t task,
-                                     const void *args, size_t arglen, request *requests, size_t count,
+                                     const void *args, size_t arglen, const request *requests, size_t count,
                                      realm_event_t wait_on, int priority, realm_event_t *event)
 {
     submission *made = prepare("spawn", requests, count);
@@ -131,7 +131,7 @@ realm_status_t realm_processor_spawn(realm_runtime_t runtime, realm_processor_t 
 }
 
 realm_status_t realm_region_instance_create(realm_runtime_t runtime,
-                                            const realm_region_instance_create_params_t *params, request *requests,
+                                            const realm_region_instance_create_params_t *params, const request *requests,
                                             size_t count, realm_event_t wait_on, realm_region_instance_t *instance,
                                             realm_event_t *event)
 {
@@ -140,7 +140,7 @@ realm_status_t realm_region_instance_create(realm_runtime_t runtime,
 }
 
 realm_status_t realm_region_instance_copy(realm_runtime_t runtime, const realm_region_instance_copy_params_t *params,
-                                          request *requests, size_t count, realm_event_t wait_on, int priority,
+                                          const request *requests, size_t count, realm_event_t wait_on, int priority,
                                           realm_event_t *event)
 {
     submission *made = prepare("copy", requests, count);

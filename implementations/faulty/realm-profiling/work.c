@@ -23,7 +23,7 @@ realm_status_t realm_user_event_trigger(realm_runtime_t runtime, realm_user_even
 
 realm_status_t realm_region_instance_create(realm_runtime_t runtime,
                                             const realm_region_instance_create_params_t *params,
-                                            realm_profiling_request_t *requests, size_t count, realm_event_t wait_on,
+                                            const realm_profiling_request_t *requests, size_t count, realm_event_t wait_on,
                                             realm_region_instance_t *instance, realm_event_t *event)
 {
     wait_on = FAULT_IS("allocation_does_not_wait") ? REALM_NO_EVENT : wait_on;
@@ -54,7 +54,7 @@ realm_status_t realm_runtime_wait_for_shutdown(realm_runtime_t runtime)
 }
 
 realm_status_t realm_region_instance_copy(realm_runtime_t runtime, const realm_region_instance_copy_params_t *params,
-                                          realm_profiling_request_t *requests, size_t count, realm_event_t wait_on,
+                                          const realm_profiling_request_t *requests, size_t count, realm_event_t wait_on,
                                           int priority, realm_event_t *event)
 {
     realm_region_instance_copy_params_t changed;

@@ -130,7 +130,7 @@ typedef enum {
 #define PMID_OP_BACKTRACE_SYMBOLS_MAX_LENGTH 1024 /* placeholder; includes the terminator */
 
 /* Asks for one response: a task whose arguments hold the measurements and the payload. The ids
- * and the payload are copied on submission. */
+ * and the payload are copied on submission. A NULL array of requests holds none, whatever its count. */
 typedef struct {
     realm_processor_t response_proc;
     realm_task_func_id_t response_task_id; /* 0 suppresses the response. */
@@ -217,7 +217,10 @@ typedef struct {
  * With `result` and `result_count` both NULL it only tells whether the measurement is there.
  * Event waits, copy info and the sub-ids are lists: `*result_count` is the room in elements going
  * in, and the list's length coming out. A NULL `result` asks for just the length, and too little
- * room gives REALM_PROFILING_ERROR_INVALID_BUFFER. Other measurements need no count. */
+ * room gives REALM_PROFILING_ERROR_INVALID_BUFFER. Other measurements are scalars, and ignore the room.
+ *
+ * Pass a count with every `result`. Without one, the proposal's first revision reads a scalar, and its
+ * later revision only tells whether the scalar is there. An implementation follows one of the two. */
 realm_status_t realm_profiling_response_get_measurement(const realm_profiling_response_t *response,
                                                         realm_profiling_measurement_id_t id, void *result,
                                                         size_t *result_count);
@@ -262,8 +265,8 @@ realm_status_t realm_processor_register_task_by_kind(realm_runtime_t runtime, re
                                                      realm_event_t *event);
 realm_status_t realm_processor_spawn(realm_runtime_t runtime, realm_processor_t target_proc,
                                      realm_task_func_id_t task_id, const void *args, size_t arglen,
-                                     realm_profiling_request_t *requests, size_t num_requests, realm_event_t wait_on,
-                                     int priority, realm_event_t *event);
+                                     const realm_profiling_request_t *requests, size_t num_requests,
+                                     realm_event_t wait_on, int priority, realm_event_t *event);
 realm_status_t realm_processor_query_create(realm_runtime_t runtime, realm_processor_query_t *query);
 realm_status_t realm_processor_query_restrict_to_kind(realm_processor_query_t query, realm_processor_kind_t kind);
 realm_status_t realm_processor_query_iter(realm_processor_query_t query, realm_processor_query_cb_t cb,
@@ -369,11 +372,11 @@ typedef struct {
 /* An instance that does not fit still gets a handle; its event is poisoned. */
 realm_status_t realm_region_instance_create(realm_runtime_t runtime,
                                             const realm_region_instance_create_params_t *params,
-                                            realm_profiling_request_t *requests, size_t num_requests,
+                                            const realm_profiling_request_t *requests, size_t num_requests,
                                             realm_event_t wait_on, realm_region_instance_t *instance,
                                             realm_event_t *event);
 realm_status_t realm_region_instance_copy(realm_runtime_t runtime, const realm_region_instance_copy_params_t *params,
-                                          realm_profiling_request_t *requests, size_t num_requests,
+                                          const realm_profiling_request_t *requests, size_t num_requests,
                                           realm_event_t wait_on, int priority, realm_event_t *event);
 realm_status_t realm_region_instance_destroy(realm_runtime_t runtime, realm_region_instance_t instance,
                                              realm_event_t wait_on);

@@ -24,12 +24,11 @@ pub struct CResponse {
     pub data_size: usize,
 }
 
-/// Checks the requests and copies what they point at.
+/// Checks the requests and copies what they point at. As in the proposal, a NULL array holds none.
 ///
 /// # Safety
 /// Each array must be NULL or as long as its count says.
 pub unsafe fn import_requests(start: *const CRequest, count: usize) -> Result<Vec<Request>> {
-    require(!start.is_null() || count == 0, Error::Parameter)?;
     let import = |request: &CRequest| {
         let processor = machine::processor_index(request.response_proc)?;
         // SAFETY: the caller vouches for both arrays.
