@@ -7,6 +7,8 @@ mod attributes;
 mod category;
 mod clock;
 pub mod exports;
+#[cfg(unix)]
+mod fork;
 mod library;
 mod lifecycle;
 mod monitor;

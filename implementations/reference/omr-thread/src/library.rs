@@ -40,7 +40,11 @@ pub struct Thread {
     pub os_errno: Option<i32>,
 }
 
-static LIBRARY: LazyLock<Mutex<Library>> = LazyLock::new(Mutex::default);
+static LIBRARY: LazyLock<Mutex<Library>> = LazyLock::new(|| {
+    #[cfg(unix)]
+    crate::fork::watch();
+    Mutex::default()
+});
 
 thread_local! {
     /// The calling thread's handle.

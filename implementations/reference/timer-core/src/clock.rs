@@ -1,7 +1,7 @@
 //! The two clocks, as the operating system and the MPI library provide them.
 
 use std::ffi::{CStr, c_void};
-use std::sync::OnceLock;
+use std::sync::atomic::{AtomicPtr, Ordering};
 
 use crate::Refusal;
 
@@ -40,13 +40,16 @@ impl Reading {
 type Wtime = extern "C" fn() -> f64;
 
 /// Only success is remembered, because a program may load MPI after its first timer call.
+/// It takes no lock, which a fork could leave taken.
 fn mpi_wtime() -> Option<Wtime> {
-    static FOUND: OnceLock<Wtime> = OnceLock::new();
-    FOUND.get().copied().or_else(|| {
-        // SAFETY: the MPI standard fixes this signature, and a null address becomes `None`.
-        let wtime = unsafe { std::mem::transmute::<*mut c_void, Option<Wtime>>(os::symbol(c"MPI_Wtime")) }?;
-        Some(*FOUND.get_or_init(|| wtime))
-    })
+    static FOUND: AtomicPtr<c_void> = AtomicPtr::new(std::ptr::null_mut());
+    let mut address = FOUND.load(Ordering::Acquire);
+    if address.is_null() {
+        address = os::symbol(c"MPI_Wtime");
+        FOUND.store(address, Ordering::Release);
+    }
+    // SAFETY: the MPI standard fixes this signature, and a null address becomes `None`.
+    unsafe { std::mem::transmute::<*mut c_void, Option<Wtime>>(address) }
 }
 
 #[cfg(unix)]
