@@ -3,6 +3,10 @@
 
 #include <time.h>
 
+#if defined(_WIN32)
+#include <windows.h>
+#endif
+
 #include "fx_atomic.h"
 
 /* fx_atomic is too narrow for these on a 32-bit system. */
@@ -28,11 +32,17 @@ static fx_atomic cpu_fails, cpu_reads;
 /* An open hash table. A thread keeps its place after it ends, as its clock may still be read. */
 static pretence of_threads[2 * MOST_THREADS], of_process;
 static _Thread_local pretence *of_this_thread;
+static _Thread_local void (*cpu_watcher)(void);
+
+bool fx_clock_is_scriptable(void)
+{
+    return fx_routes_exist();
+}
 
 void fx_clock_demand(void)
 {
     if (!fx_routes_exist()) {
-        fx_skip("the C library's clocks cannot be replaced on this system");
+        fx_gap("this system's clocks cannot be scripted", "run the same source on Linux or Windows");
     }
 }
 
@@ -133,6 +143,18 @@ fx_cpu fx_script_pretended(uint64_t whose)
     return (fx_cpu){user_ns, system_ns, user_ns + system_ns};
 }
 
+void fx_clock_watch_cpu(void (*watcher)(void))
+{
+    cpu_watcher = watcher;
+}
+
+void fx_script_after_cpu_read(void)
+{
+    if (cpu_watcher != NULL) {
+        cpu_watcher();
+    }
+}
+
 void fx_clock_fail_cpu(bool fails)
 {
     fx_atomic_set(&cpu_fails, fails);
@@ -163,7 +185,11 @@ void fx_real_sleep_ns(int64_t duration_ns)
 {
     const int64_t deadline = fx_real_steady_ns() + duration_ns;
     for (int64_t left; (left = deadline - fx_real_steady_ns()) > 0;) {
+#if defined(_WIN32)
+        Sleep((DWORD)(left / 1000000)); /* mingw's nanosleep would wait for a clock that may be held. */
+#else
         const struct timespec pause = {.tv_sec = (time_t)(left / FX_NS_PER_S), .tv_nsec = (long)(left % FX_NS_PER_S)};
         nanosleep(&pause, NULL);
+#endif
     }
 }

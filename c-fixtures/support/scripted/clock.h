@@ -1,6 +1,8 @@
 /* The one interposer of clocks. A fixture that includes this can hold the time, move it on, pretend
  * to work or make a clock fail. Until it does, every clock tells the truth: a library's constructor
- * may well wait for the time to change. The witnesses of fx_witness.h and fx_wall_ns follow the script. */
+ * may well wait for the time to change. The witnesses of fx_witness.h and fx_wall_ns follow the script.
+ *
+ * It reaches the C library's functions and syscall() on Linux, and imports on Windows. trap.h goes further. */
 #ifndef TICKPROOF_SCRIPTED_CLOCK_H
 #define TICKPROOF_SCRIPTED_CLOCK_H
 
@@ -16,7 +18,8 @@ typedef enum { FX_SYSTEM_CLOCK, FX_MPI_CLOCK, FX_CLOCK_COUNT } fx_clock;
 /* The calendar clock can be stepped; the steady one cannot. */
 typedef enum { FX_STEADY, FX_CALENDAR, FX_ELAPSED_KINDS } fx_elapsed_kind;
 
-/* Ends the case on a system whose clocks cannot be scripted. */
+bool fx_clock_is_scriptable(void);
+/* Ends the case as a gap on a system whose clocks cannot be scripted. */
 void fx_clock_demand(void);
 
 /* Holds `clock` at this time for the calling thread. Other threads keep the real time. */
@@ -31,6 +34,8 @@ void fx_clock_interrupt(void (*interruption)(void));
 
 /* Charges the calling thread and the process with CPU time that never passed. */
 void fx_pretend_to_work(int64_t user_ns, int64_t system_ns);
+/* Runs `watcher` whenever the calling thread has read a CPU clock, before the reader has the answer. NULL ends that. */
+void fx_clock_watch_cpu(void (*watcher)(void));
 /* While this is on, asking for CPU time fails. */
 void fx_clock_fail_cpu(bool fails);
 /* How often any thread has asked for CPU time. */

@@ -7,10 +7,13 @@
 #if defined(__linux__)
 
 #include <errno.h>
+#include <stdarg.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/time.h>
+#include <sys/times.h>
 #include <time.h>
+#include <unistd.h>
 
 /* Weak, so that an implementation given as source may bring a definition of its own. */
 #define STAND_IN __attribute__((weak, visibility("default")))
@@ -73,5 +76,46 @@ STAND_IN int getrusage(usage_subject who, struct rusage *usage)
     }
     return (int)with_errno(status);
 }
+
+static int64_t time_or_none_ns(clockid_t clock)
+{
+    int64_t time_ns;
+    return with_errno(fx_linux_clock(clock, &time_ns)) == 0 ? time_ns : -FX_NS_PER_S;
+}
+
+STAND_IN time_t time(time_t *copy)
+{
+    const time_t now = (time_t)(time_or_none_ns(CLOCK_REALTIME) / FX_NS_PER_S);
+    if (copy != NULL) {
+        *copy = now;
+    }
+    return now;
+}
+
+STAND_IN clock_t clock(void)
+{
+    const int64_t spent_ns = time_or_none_ns(CLOCK_PROCESS_CPUTIME_ID);
+    return (clock_t)(spent_ns < 0 ? -1 : spent_ns / (FX_NS_PER_S / CLOCKS_PER_SEC));
+}
+
+STAND_IN clock_t times(struct tms *spent)
+{
+    return fx_linux_times((long *)spent);
+}
+
+#if defined(FX_OWN_SYSTEM_CALLS)
+/* Like the C library's, it takes six arguments however many were given. */
+STAND_IN __attribute__((no_sanitize_address)) long syscall(long number, ...)
+{
+    long arguments[FX_SYSTEM_CALL_ARGUMENTS], result;
+    va_list given;
+    va_start(given, number);
+    for (int i = 0; i < FX_SYSTEM_CALL_ARGUMENTS; i++) {
+        arguments[i] = va_arg(given, long);
+    }
+    va_end(given);
+    return with_errno(fx_linux_clock_call(number, arguments, &result) ? result : fx_kernel(number, arguments));
+}
+#endif
 
 #endif

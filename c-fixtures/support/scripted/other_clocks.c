@@ -1,7 +1,7 @@
 /* A system where a program cannot count on replacing a shared library's clocks. */
 #include "script.h"
 
-#if !defined(__linux__)
+#if !defined(__linux__) && !defined(_WIN32)
 
 #include <time.h>
 

@@ -7,6 +7,7 @@
 #include "fx_witness.h"
 
 FX_SOURCE("linux_clocks.c")
+FX_SOURCE("windows_clocks.c")
 FX_SOURCE("other_clocks.c")
 
 #define FX_NS_PER_S INT64_C(1000000000)
@@ -21,6 +22,8 @@ int64_t fx_script_elapsed_ns(fx_elapsed_kind kind, int64_t real_ns);
 /* Counts a request for CPU time, and tells whether it is to fail. */
 bool fx_script_refuses_cpu(void);
 fx_cpu fx_script_pretended(uint64_t whose);
+/* Once the answer is settled, and before it is given. */
+void fx_script_after_cpu_read(void);
 
 /* Each system's part. */
 bool fx_routes_exist(void);
