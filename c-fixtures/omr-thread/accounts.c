@@ -4,7 +4,9 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "overlap_step.h"
 #include "query_steps.h"
+#include "scripted/trap.h"
 #include "work_steps.h"
 
 static actor lettered[26];
@@ -33,13 +35,14 @@ static const struct {
     {"query-often", query_often_step, false, 0},
     {"query-while-off", query_while_off_step, false, 0},
     {"query-without-clocks", query_without_clocks_step, false, 0},
-    {"measure-heap", measure_heap_step, false, 0},
+    {"measure-heap", measure_leaks_step, false, 0},
     {"pause", pause_briefly_step, false, 0},
     {"age", age_step, false, 0},
     {"set-date-back", set_date_back_step, false, 0},
-    {"gather-crowd", gather_crowd_step, true, CROWD},
+    {"gather-crowd", gather_crowd_step, true, LARGEST_CROWD},
     {"thin-crowd", thin_crowd_step, true, 0},
     {"race", race_step, true, RACERS *LAPS},
+    {"overlap", overlap_step, true, OVERLAP_STINTS},
     {"recover", recover_step, false, 0},
     {"abandon-query", abandon_query_step, true, 0},
 };
@@ -85,7 +88,11 @@ int main(int argc, char **argv)
     /* Each stint may be booked two ticks off, and losing any one of them must still show. */
     stint_ns = fx_param_or("stint_ns", ((2 * stints + 2) * fx_param("tick_ns")) / 1000 * 1000);
     if (fx_param("follows_libc_clocks") && !fx_has_param("stint_ns")) {
-        stint_ns = 8 * stint_ns + 1234000; /* Free, so far above any overhead. */
+        /* Free, so far above any overhead, which a slow start-up foretells. */
+        stint_ns = 8 * stint_ns + 1234000 + fx_process_cpu().total_ns / (50 * MS) * (400 * MS);
+    }
+    if (fx_param_or("traps_clock_reads", false) && fx_clock_trap() && fx_param("follows_libc_clocks")) {
+        stint_ns -= stint_ns % (10 * MS); /* /proc cannot show a part of a tick. */
     }
     FX_INT("stints", stints);
     FX_LIST("status");
@@ -107,5 +114,9 @@ int main(int argc, char **argv)
     }
     FX_INT("drops", past_answers.drops);
     FX_INT("overhead_us", overhead_us());
-    return fx_end();
+    FX_INT("trapped_reads", fx_clock_trapped_reads());
+    for (size_t i = 0; i < COUNT_OF(lettered); i++) {
+        retire_actor(&lettered[i]);
+    }
+    return shut_down_and_end(true);
 }

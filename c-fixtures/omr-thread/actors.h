@@ -19,6 +19,8 @@ struct actor {
     pthread_cond_t changed;
     job pending;
     bool dismissed;
+    /* Whether it has been started and is yet to be waited for. */
+    bool is_live;
 };
 
 /* Without a category the thread is a plain one, which the library does not know. */
@@ -29,5 +31,12 @@ void perform_job(actor *by, job next);
 /* Lets a thread that has run a job end, and does not join it. */
 void dismiss_actor(actor *done);
 void end_actor(actor *done);
+/* Detaches and ends a thread in whatever state it is, if the library has the means. */
+void retire_actor(actor *done);
+
+/* More than a table of 1,024 holds. */
+enum { LARGEST_CROWD = 1100 };
+/* Returns how many threads a crowd may have here, and lets the library keep a descriptor for each. */
+int make_room_for_crowd(void);
 
 #endif

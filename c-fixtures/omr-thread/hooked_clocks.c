@@ -1,4 +1,4 @@
-/* Reads one time function while the C library's clocks run far ahead, fail or are counted. */
+/* Reads one time function while the scripted clocks run far ahead, fail or are counted. */
 #if defined(__linux__) && !defined(_GNU_SOURCE)
 #define _GNU_SOURCE /* RUSAGE_THREAD */
 #endif
@@ -12,27 +12,12 @@
 #include <unistd.h>
 #endif
 
-#include "readers.h"
+#include "following.h"
 #include "scenario.h"
-#include "scripted/clock.h"
+#include "scripted/trap.h"
 
 static const int64_t MS = 1000000, SECOND = 1000000000;
 static meter main_meter;
-
-/* Tries less than the real clocks are tried with, so a library that follows them wrongly fails there. */
-static void demand_that_library_follows(void)
-{
-    const int64_t slack_ns = in_ticks(2);
-    for (int in_kernel = 1; in_kernel >= 0; in_kernel--) {
-        fx_pretend_to_work(in_kernel ? 0 : in_ticks(20), in_kernel ? in_ticks(4) : 0);
-        const sample taken = take_sample(&main_meter);
-        const fx_cpu error = sample_error(&taken);
-        if (fx_off_by(error.user_ns, -slack_ns, slack_ns) != 0 || fx_off_by(error.system_ns, -slack_ns, slack_ns) != 0
-            || fx_off_by(error.total_ns, -slack_ns, slack_ns) != 0) {
-            fx_skip("the function does not take its time from getrusage or clock_gettime");
-        }
-    }
-}
 
 /* Passes a second, then 31 and 32 bits of nanoseconds, of microseconds and of milliseconds, and what a float can hold.
  * Stops late in a second and early in one by turns, where a wrongly scaled or rounded fraction is worst. */
@@ -40,7 +25,7 @@ static void large_values(void)
 {
     static const int64_t seconds[] = {0, 1, 2, 4, 70, 2200, 4400, 70000, 2200000, 4400000, 50000000};
     const fx_witness witness = witness_for(main_meter.which);
-    demand_that_library_follows();
+    demand_following(&main_meter);
     for (size_t i = 0; i < COUNT_OF(seconds); i++) {
         const int64_t user_ns = seconds[i] * SECOND + (i % 2 ? 230 : 985) * MS - witness().user_ns;
         fx_pretend_to_work(user_ns > 0 ? user_ns / 1000 * 1000 : 0, 0);
@@ -52,10 +37,41 @@ static void large_values(void)
     }
 }
 
+/* Long enough to pass 32 bits of nanoseconds in each part, and for 1% to exceed two ticks. The work is real for
+ * the functions that do not follow the script, if there are any, and stops at the first wrong answer. */
+static void seconds_of_work(void)
+{
+    meter meters[READER_COUNT], unscripted[READER_COUNT];
+    omrthread_attach(&main_meter.thread);
+    const int count = answering_meters(meters, main_meter.thread);
+    const int unscripted_count = find_unscripted(meters, count, unscripted);
+    const bool is_real = unscripted_count > 0;
+    bool agrees = true;
+    FX_BOOL("work_was_real", is_real);
+    for (int spell = 0; spell < 16 && agrees && count > 0; spell++) {
+        const bool in_kernel = spell >= 8;
+        if (is_real) {
+            (in_kernel ? fx_burn_system : fx_burn_user)(fx_thread_cpu, 550 * MS);
+        } else {
+            fx_pretend_to_work(in_kernel ? 0 : 550 * MS, in_kernel ? 550 * MS : 0);
+        }
+        for (int i = 0; i < (is_real ? unscripted_count : count); i++) {
+            const sample taken = take_sample(is_real ? &unscripted[i] : &meters[i]);
+            agrees &= is_near(&taken);
+            observe_sample(taken);
+        }
+    }
+}
+
 /* A library may turn to another source, which knows nothing of pretended time, so the work is real. */
 static void failing_clock(void)
 {
     fx_clock_demand();
+    const int64_t earlier_reads = fx_clock_cpu_reads();
+    take_reading(&main_meter);
+    if (fx_clock_cpu_reads() == earlier_reads) {
+        fx_clock_trap();
+    }
     fx_burn_user(witness_for(main_meter.which), in_ticks(3));
     sample taken = {.which = main_meter.which, .before = witness_for(main_meter.which)()};
     fx_clock_fail_cpu(true);
@@ -140,12 +156,14 @@ static void system_calls(void)
 int main(int argc, char **argv)
 {
     static const scenario scenarios[] = {
-        {"large_values", large_values}, {"failing_clock", failing_clock}, {"system_calls", system_calls}};
+        {"large_values", large_values},   {"seconds_of_work", seconds_of_work},
+        {"failing_clock", failing_clock}, {"system_calls", system_calls},
+    };
     fx_begin(argc, argv);
     begin_samples();
     main_meter = attached_meter(chosen_reader());
     if (meter_answers(&main_meter)) {
         run_scenario(scenarios, COUNT_OF(scenarios));
     }
-    return fx_end();
+    return shut_down_and_end(main_meter.thread != NULL);
 }

@@ -21,15 +21,17 @@ uintptr_t own_kernel_id(void)
 #endif
 }
 
-void await_gone(uintptr_t id)
+bool await_gone(uintptr_t id)
 {
 #if defined(__linux__)
     static int patience_ms = 2000;
     while (syscall(SYS_tgkill, getpid(), (pid_t)id, 0) == 0 && patience_ms-- > 0) {
         fx_sleep_ms(1);
     }
+    return patience_ms >= 0;
 #else
     (void)id;
     fx_sleep_ms(40);
+    return false;
 #endif
 }

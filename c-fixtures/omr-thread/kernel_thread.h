@@ -8,7 +8,7 @@ FX_SOURCE("kernel_thread.c")
 
 /* 0 where the contract does not say which number that is. */
 uintptr_t own_kernel_id(void);
-/* For a thread whose work is done. It may return too soon: a library may keep its threads. */
-void await_gone(uintptr_t id);
+/* For a thread whose work is done. False if it may still be there: a library may keep its threads. */
+bool await_gone(uintptr_t id);
 
 #endif

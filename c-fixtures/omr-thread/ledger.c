@@ -70,6 +70,7 @@ void observe_totals(const J9ThreadsCpuUsage *usage)
 {
     const int64_t spare_us = overhead_us();
     int64_t off_by_us[CATEGORY_COUNT];
+    pthread_mutex_lock(&ledger.lock);
     for (int i = 0; i < CATEGORY_COUNT; i++) {
         off_by_us[i] = fx_off_by(category_total_us(usage, i), ledger.least_ns[i] / 1000,
                                  ledger.most_ns[i] / 1000 + spare_us);
@@ -80,6 +81,7 @@ void observe_totals(const J9ThreadsCpuUsage *usage)
             FX_INT("user_defined_off_by_us", off_by_us[i]);
         }
     }
+    pthread_mutex_unlock(&ledger.lock);
     FX_INT("system_off_by_us", off_by_us[SYSTEM]);
     FX_INT("gc_off_by_us", off_by_us[GC]);
     FX_INT("jit_off_by_us", off_by_us[JIT]);

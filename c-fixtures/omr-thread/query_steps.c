@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "ledger/leaks.h"
+
 intptr_t ask_for_totals(J9ThreadsCpuUsage *usage)
 {
     FX_POISON(*usage);
@@ -80,18 +82,19 @@ void query_without_clocks_step(actor *self)
     }
 }
 
-static void leaks_nothing(void)
+static void ask_and_change(void *unused)
 {
     J9ThreadsCpuUsage usage;
+    (void)unused;
     omrthread_get_jvm_cpu_usage_info(&usage);
     omrthread_set_category(main_actor.handle, use_category(JIT), J9THREAD_TYPE_SET_MODIFY);
     omrthread_set_category(main_actor.handle, use_category(SYSTEM), J9THREAD_TYPE_SET_MODIFY);
 }
 
-void measure_heap_step(actor *self)
+void measure_leaks_step(actor *self)
 {
     (void)self;
-    FX_INT("heap_growth", steady_heap_growth(leaks_nothing, 256));
+    fx_observe_leaks(ask_and_change, NULL, 256, 0);
 }
 
 void pause_briefly_step(actor *self)
@@ -108,7 +111,8 @@ void age_step(actor *self)
         J9ThreadsCpuUsage usage;
         fx_clock_shift(FX_STEADY, 600 * MS);
         if (ask_for_totals(&usage) == 0 && usage.timestamp - earlier_us < 500000) {
-            fx_skip("the timestamp does not come from clock_gettime");
+            fx_gap("the timestamp does not follow the scripted clock",
+                   "run it natively on Linux or Windows; until then accounts::timestamp_unit judges it");
         }
         fx_clock_shift(FX_STEADY, 60 * DAY);
     }
@@ -153,8 +157,10 @@ static void query_and_tell(actor *self)
 
 void abandon_query_step(actor *other)
 {
+#if defined(_WIN32)
+    fx_skip("Windows has no signal that could interrupt a query");
+#else
     fx_clock_demand();
-#if !defined(_WIN32)
     if (sigsetjmp(after_query, 1) == 0) {
         J9ThreadsCpuUsage usage;
         signal(SIGUSR1, recover_and_leave);

@@ -12,7 +12,7 @@ void query_step(actor *self);
 void query_often_step(actor *self);
 void query_while_off_step(actor *self);
 void query_without_clocks_step(actor *self);
-void measure_heap_step(actor *self);
+void measure_leaks_step(actor *self);
 void pause_briefly_step(actor *self);
 /* Sixty days are more than 32 bits of milliseconds. */
 void age_step(actor *self);

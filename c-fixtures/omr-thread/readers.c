@@ -1,5 +1,12 @@
 #include "readers.h"
 
+#include <stdio.h>
+
+static const char *const reader_names[READER_COUNT] = {
+    "thread_times", "cpu_time",       "cpu_time_ex",      "self_cpu_time",
+    "user_time",    "self_user_time", "process_cpu_time", "process_times",
+};
+
 bool gives_system(reader which)
 {
     return which == THREAD_TIMES || which == PROCESS_TIMES;
@@ -27,11 +34,8 @@ fx_witness witness_for(reader which)
 
 reader chosen_reader(void)
 {
-    static const char *const names[READER_COUNT] = {"thread_times",     "cpu_time",     "cpu_time_ex",
-                                                    "self_cpu_time",    "user_time",    "self_user_time",
-                                                    "process_cpu_time", "process_times"};
     for (int which = 0; which < READER_COUNT; which++) {
-        if (fx_param_is("reader", names[which])) {
+        if (fx_param_is("reader", reader_names[which])) {
             return (reader)which;
         }
     }
@@ -40,7 +44,7 @@ reader chosen_reader(void)
 
 meter meter_for(reader which, omrthread_t thread)
 {
-    const size_t size = which == CPU_TIME_EX ? sizeof(int64_t) : sizeof(omrthread_thread_time_t);
+    const size_t size = which == CPU_TIME_EX ? sizeof(int64_t) : 2 * sizeof(int64_t);
     const meter made = {which, thread, fx_guarded(size), size};
     return made;
 }
@@ -52,6 +56,18 @@ meter attached_meter(reader which)
         omrthread_attach(&self);
     }
     return meter_for(which, self);
+}
+
+int answering_meters(meter meters[READER_COUNT], omrthread_t self)
+{
+    int count = 0;
+    for (int which = 0; which < READER_COUNT; which++) {
+        char function[48];
+        snprintf(function, sizeof function, "omrthread_get_%s", reader_names[which]);
+        meters[count] = meter_for((reader)which, self);
+        count += fx_provides(function) && take_reading(&meters[count]).status == 0;
+    }
+    return count;
 }
 
 void detach_meter(const meter *own)
@@ -69,7 +85,6 @@ static reading from_result(int64_t time_ns)
 
 reading take_reading(const meter *with)
 {
-    omrthread_thread_time_t *thread_times = (void *)with->output;
     omrthread_process_time_t *process_times = (void *)with->output;
     reading got = {0, {0, 0, 0}, false, false};
     fx_poison(with->output, with->output_size);
@@ -89,9 +104,10 @@ reading take_reading(const meter *with)
         got.cpu.total_ns = *with->output;
         break;
     case THREAD_TIMES:
-        got.status = omrthread_get_thread_times(thread_times);
-        got.cpu.user_ns = thread_times->userTime;
-        got.cpu.system_ns = thread_times->sysTime;
+        /* By its layout, because OMR's headers have had the type only since 2024. The abi cases check the names. */
+        got.status = omrthread_get_thread_times((void *)with->output);
+        got.cpu.user_ns = with->output[0];
+        got.cpu.system_ns = with->output[1];
         break;
     default:
         got.status = omrthread_get_process_times(process_times);

@@ -45,6 +45,8 @@ typedef struct {
 meter meter_for(reader which, omrthread_t thread);
 /* Attaches the caller if the function needs that. A library of omrthread_get_thread_times alone is still judged. */
 meter attached_meter(reader which);
+/* Fills in a meter for each function that the library has and answers, and returns how many. */
+int answering_meters(meter meters[READER_COUNT], omrthread_t self);
 void detach_meter(const meter *own);
 reading take_reading(const meter *with);
 

@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 #endif
 
+#include "ledger/leaks.h"
 #include "readers.h"
 #include "scenario.h"
 
@@ -245,40 +246,23 @@ static void polling(void)
     FX_INT("drops", drops);
 }
 
-static void read_once(void)
+static void read_once(void *unused)
 {
+    (void)unused;
     take_reading(&main_meter);
-}
-
-/* A new descriptor takes the lowest free number. */
-static int next_descriptor(void)
-{
-    const int number = dup(STDERR_FILENO);
-    if (number < 0) {
-        return INT16_MAX;
-    }
-    close(number);
-    return number;
 }
 
 static void resources(void)
 {
-    const int descriptor = next_descriptor();
-    FX_INT("heap_growth", steady_heap_growth(read_once, (int)fx_param("calls")));
-    FX_INT("descriptor_growth", next_descriptor() - descriptor);
+    fx_observe_leaks(read_once, NULL, fx_param("calls"), 0);
 }
 
 /* Every function that answers shares the one long wait. */
 static void one_second(void)
 {
     meter meters[READER_COUNT];
-    int count = 0;
-    omrthread_t self = NULL;
-    omrthread_attach(&self);
-    for (int which = 0; which < READER_COUNT; which++) {
-        meters[count] = meter_for((reader)which, self);
-        count += take_reading(&meters[count]).status == 0;
-    }
+    omrthread_attach(&main_meter.thread);
+    const int count = answering_meters(meters, main_meter.thread);
     fx_burn_user(fx_thread_cpu, 1000000000 + in_ticks(3) - fx_thread_cpu().user_ns);
     for (int i = 0; i < count; i++) {
         observe_now(&meters[i]);
@@ -302,5 +286,5 @@ int main(int argc, char **argv)
     } else if (is_supported) {
         run_scenario(scenarios, COUNT_OF(scenarios));
     }
-    return fx_end();
+    return shut_down_and_end(main_meter.thread != NULL);
 }

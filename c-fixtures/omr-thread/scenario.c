@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "scripted/watched.h"
+
 void run_scenario(const scenario *known, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
@@ -22,6 +24,20 @@ void must_succeed(intptr_t status, const char *call)
     }
 }
 
+static void do_nothing(void *unused)
+{
+    (void)unused;
+}
+
+void must_create(intptr_t status)
+{
+    if (status != 0) {
+        fx_thread plain;
+        fx_thread_start(&plain, do_nothing, NULL);
+    }
+    must_succeed(status, "omrthread_create_ex");
+}
+
 omrthread_attr_t joinable_attributes(uint32_t category)
 {
     omrthread_attr_t attr;
@@ -36,34 +52,55 @@ omrthread_t create_joinable(uint32_t category, bool suspended, omrthread_entrypo
 {
     omrthread_t thread = NULL;
     omrthread_attr_t attr = joinable_attributes(category);
-    must_succeed(omrthread_create_ex(&thread, &attr, suspended, body, argument), "omrthread_create_ex");
+    must_create(omrthread_create_ex(&thread, &attr, suspended, body, argument));
     omrthread_attr_destroy(&attr);
     return thread;
 }
 
 bool opens_within_ms(fx_gate *gate, int64_t patience_ms)
 {
-    for (int64_t waited_ms = 0;; waited_ms += 5) {
+    for (int64_t waited_ms = 0;; waited_ms++) {
         pthread_mutex_lock(&gate->lock);
         const bool is_open = gate->is_open;
         pthread_mutex_unlock(&gate->lock);
         if (is_open || waited_ms >= patience_ms) {
             return is_open;
         }
-        fx_sleep_ms(5);
+        fx_sleep_ms(1);
     }
 }
 
-int64_t steady_heap_growth(void (*round)(void), int rounds)
+void demand_scripted_library(bool follows)
 {
-    int64_t least = INT64_MAX;
-    for (int batch = 0; batch < 4; batch++) {
-        const int64_t before = fx_heap_bytes();
-        for (int i = 0; i < rounds; i++) {
-            round();
-        }
-        const int64_t growth = fx_heap_bytes() - before;
-        least = growth < least ? growth : least;
+    if (!follows) {
+        fx_gap("the library's CPU times do not follow the scripted clocks",
+               "run it natively on Linux or Windows, with no memory checker; seconds_of_work judges it meanwhile");
     }
-    return least;
+}
+
+static bool is_left_running;
+
+void leave_library_running(void)
+{
+    is_left_running = true;
+    fx_excuse_leaks();
+}
+
+bool can_shut_down(void)
+{
+    return fx_provides("omrthread_self") && fx_provides("omrthread_detach") && fx_provides("omrthread_join")
+           && fx_provides("omrthread_shutdown_library");
+}
+
+int shut_down_and_end(bool was_initialised)
+{
+    if (was_initialised && !is_left_running && can_shut_down()) {
+        for (int left = MOST_ATTACHES; left > 0 && omrthread_self() != NULL; left--) {
+            omrthread_detach(omrthread_self());
+        }
+        if (omrthread_self() == NULL) {
+            omrthread_shutdown_library();
+        }
+    }
+    return fx_end();
 }

@@ -2,6 +2,8 @@
 #include <thread_api.h> /* First, to prove that it stands alone. */
 
 #include "guarded_heap.h"
+#include "kernel_thread.h"
+#include "ledger/leaks.h"
 #include "scenario.h"
 
 static omrthread_t main_thread;
@@ -147,8 +149,9 @@ static void absent_attributes(void)
     FX_INT("refused", omrthread_attr_set_priority(attr, J9THREAD_PRIORITY_NORMAL));
 }
 
-static void init_and_destroy(void)
+static void init_and_destroy(void *unused)
 {
+    (void)unused;
     omrthread_attr_t attr = joinable_attributes(J9THREAD_CATEGORY_SYSTEM_THREAD);
     omrthread_attr_set_name(&attr, "worker");
     omrthread_attr_destroy(&attr);
@@ -156,10 +159,11 @@ static void init_and_destroy(void)
 
 static void attribute_heap(void)
 {
-    FX_INT("heap_growth", steady_heap_growth(init_and_destroy, (int)fx_param("rounds")));
+    fx_observe_leaks(init_and_destroy, NULL, fx_param("rounds"), 0);
 }
 
 static fx_gate descended = FX_GATE_INIT;
+static uintptr_t descender;
 enum { DEEP_STACK = 16 << 20, FRAME = 2048 };
 
 /* Frames are smaller than a page, so that a short stack faults at its guard page. */
@@ -175,6 +179,7 @@ static int J9THREAD_PROC descend(void *unused)
 {
     (void)unused;
     descend_by((8 << 20) / FRAME + 64);
+    descender = own_kernel_id();
     fx_gate_open(&descended);
     return 0;
 }
@@ -190,7 +195,11 @@ static void deep_stack(void)
                      : omrthread_create_ex(NULL, &attr, 0, descend, NULL),
                  "creating the thread");
     omrthread_attr_destroy(&attr);
-    FX_BOOL("descended", opens_within_ms(&descended, 20000));
+    const bool has_descended = opens_within_ms(&descended, 20000);
+    FX_BOOL("descended", has_descended);
+    if (!has_descended || !await_gone(descender)) {
+        leave_library_running();
+    }
 }
 
 /* OMR gives this bit no meaning. */
@@ -239,5 +248,5 @@ int main(int argc, char **argv)
     }
     must_succeed(omrthread_attach(&main_thread), "omrthread_attach");
     run_scenario(scenarios, COUNT_OF(scenarios));
-    return fx_end();
+    return shut_down_and_end(true);
 }

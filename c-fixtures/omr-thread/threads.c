@@ -7,8 +7,10 @@
 
 #include "guarded_heap.h"
 #include "kernel_thread.h"
+#include "ledger/leaks.h"
 #include "readers.h"
 #include "scenario.h"
+#include "witness/ended.h"
 
 enum { PATIENCE_MS = 20000, GRACE_MS = 40 };
 
@@ -73,6 +75,7 @@ static void after_shutdown(void)
     attach_main();
     omrthread_detach(main_thread);
     omrthread_shutdown_library();
+    leave_library_running(); /* It may not take a second shutdown. */
     FX_INT("init_status", omrthread_init_library());
     FX_INT("attach_status", omrthread_attach(&main_thread));
 }
@@ -185,6 +188,9 @@ static void create(void)
     const bool ran = opens_within_ms(&worker.started, status == 0 ? PATIENCE_MS : GRACE_MS);
     FX_BOOL("ran", ran);
     if (!ran) {
+        if (status == 0) {
+            leave_library_running();
+        }
         return;
     }
     FX_BOOL("got_argument", worker.argument == &worker);
@@ -194,6 +200,10 @@ static void create(void)
     /* A join that wrongly waits would hang: the thread stays blocked, so that its handle stays valid. */
     if (fx_param_or("joins", false)) {
         FX_INT("join_status", omrthread_join(worker.self));
+    }
+    fx_gate_open(&worker.released);
+    if (!await_gone(worker.kernel_id)) {
+        leave_library_running();
     }
 }
 
@@ -249,6 +259,9 @@ static void ended_thread(void)
     await_gone(worker.kernel_id);
     const meter with = meter_for(chosen_reader(), worker.handle);
     const reading got = take_reading(&with);
+    if (fx_param_or("judges_the_time", false) && got.status == 0 && got.cpu.total_ns == 0) {
+        fx_demand_times_of_ended_threads();
+    }
     FX_INT("ended_status", got.status);
     FX_BOOL("wrote_output", got.wrote_output);
     FX_INT("final_off_by_ns",
@@ -295,6 +308,7 @@ static void long_sleep(void)
     fx_thread_start(&thread, sleep_on_and_on, NULL);
     fx_gate_wait(&worker.started);
     FX_BOOL("woke", opens_within_ms(&worker.finished, 2 * GRACE_MS));
+    leave_library_running();
 }
 
 static void yield(void)
@@ -312,13 +326,15 @@ static int J9THREAD_PROC do_nothing(void *unused)
     return 0;
 }
 
-static void create_and_join(void)
+static void create_and_join(void *unused)
 {
+    (void)unused;
     omrthread_join(create_joinable(J9THREAD_CATEGORY_SYSTEM_THREAD, false, do_nothing, NULL));
 }
 
-static void detach_and_attach(void)
+static void detach_and_attach(void *unused)
 {
+    (void)unused;
     omrthread_detach(main_thread);
     attach_main();
 }
@@ -331,29 +347,33 @@ static int J9THREAD_PROC sign_in(void *unused)
     return 0;
 }
 
-static void create_and_forget(void)
+static void create_and_forget(void *unused)
 {
+    (void)unused;
     pthread_mutex_lock(&worker.started.lock);
     worker.started.is_open = false;
     pthread_mutex_unlock(&worker.started.lock);
     must_succeed(omrthread_create(NULL, ROOMY_STACK, J9THREAD_PRIORITY_NORMAL, 0, sign_in, NULL), "omrthread_create");
     fx_gate_wait(&worker.started);
-    await_gone(worker.kernel_id);
+    if (!await_gone(worker.kernel_id)) {
+        leave_library_running();
+    }
 }
 
-static void be_refused(void)
+static void be_refused(void *unused)
 {
+    (void)unused;
     omrthread_create(NULL, 0, J9THREAD_PRIORITY_MAX + 1, 0, do_nothing, NULL);
 }
 
 static void heap(void)
 {
     attach_main();
-    FX_INT("heap_growth", steady_heap_growth(fx_param_is("call", "attach")    ? detach_and_attach
-                                             : fx_param_is("call", "create")  ? create_and_forget
-                                             : fx_param_is("call", "refused") ? be_refused
-                                                                              : create_and_join,
-                                             (int)fx_param("rounds")));
+    fx_observe_leaks(fx_param_is("call", "attach")    ? detach_and_attach
+                     : fx_param_is("call", "create")  ? create_and_forget
+                     : fx_param_is("call", "refused") ? be_refused
+                                                      : create_and_join,
+                     NULL, fx_param("rounds"), 0);
 }
 
 int main(int argc, char **argv)
@@ -378,5 +398,5 @@ int main(int argc, char **argv)
         fx_guard_heap();
     }
     run_scenario(scenarios, COUNT_OF(scenarios));
-    return fx_end();
+    return shut_down_and_end(true);
 }

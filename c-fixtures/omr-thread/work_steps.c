@@ -1,13 +1,13 @@
-#if defined(__linux__) && !defined(_GNU_SOURCE)
-#define _GNU_SOURCE /* overlap.h */
-#endif
 #include "work_steps.h"
 
 #include <string.h>
 
+#include "fx_atomic.h"
 #include "overlap.h"
 
-static actor crowd[CROWD];
+static actor crowd[LARGEST_CROWD], racers[RACERS];
+static int crowd_size;
+static fx_atomic racers_done;
 int64_t stint_ns;
 
 static void do_nothing(actor *self)
@@ -66,13 +66,13 @@ void set_invalid_step(actor *subject)
     note_status(omrthread_set_category(subject->handle, 0x6100, J9THREAD_TYPE_SET_MODIFY) + 1);
 }
 
-static int64_t spend(int64_t amount_ns)
+int64_t spend_cpu(int64_t amount_ns)
 {
     if (past_answers.refused) {
         return 0;
     }
     if (fx_param("follows_libc_clocks")) {
-        const int64_t system_ns = amount_ns / 2000 * 1000;
+        const int64_t system_ns = amount_ns / (20 * MS) * (10 * MS);
         fx_pretend_to_work(amount_ns - system_ns, system_ns);
         return amount_ns;
     }
@@ -85,7 +85,7 @@ static int64_t spend(int64_t amount_ns)
 void work_step(actor *self)
 {
     (void)self;
-    const int64_t worked_ns = spend(stint_ns + (strcmp(step_word, "long") == 0 ? 200 * DAY : 0));
+    const int64_t worked_ns = spend_cpu(stint_ns + (strcmp(step_word, "long") == 0 ? 200 * DAY : 0));
     const int64_t allowed_ns = strcmp(step_word, "uncounted") == 0 ? 0 : worked_ns;
     record_work(step_category, worked_ns, strcmp(step_word, "optional") == 0 ? 0 : allowed_ns, allowed_ns);
 }
@@ -93,7 +93,8 @@ void work_step(actor *self)
 void gather_crowd_step(actor *self)
 {
     (void)self;
-    for (int i = 0; i < CROWD; i++) {
+    crowd_size = make_room_for_crowd();
+    for (int i = 0; i < crowd_size; i++) {
         step_category = i % CATEGORY_COUNT;
         create_step(&crowd[i]);
         perform_job(&crowd[i], work_step);
@@ -103,47 +104,107 @@ void gather_crowd_step(actor *self)
 void thin_crowd_step(actor *self)
 {
     (void)self;
-    for (int i = strcmp(step_word, "odd") == 0; i < CROWD; i += 2) {
+    for (int i = strcmp(step_word, "odd") == 0; i < crowd_size; i += 2) {
         end_actor(&crowd[i]);
     }
 }
 
-/* A plain thread is attached for each lap, and a created one changes its category. */
+static void work_in(int category)
+{
+    const int64_t worked_ns = spend_cpu(stint_ns);
+    record_work(category, worked_ns, worked_ns, worked_ns);
+}
+
+static void move_to(const actor *subject, int category)
+{
+    note_status(omrthread_set_category(subject->handle, use_category(category), J9THREAD_TYPE_SET_MODIFY));
+}
+
+static void changing_lap(actor *self, int lap)
+{
+    move_to(self, USER_1 + lap % 2);
+    work_in(USER_1 + lap % 2);
+}
+
+static void attaching_lap(actor *self, int lap)
+{
+    (void)lap;
+    attach_step(self);
+    work_in(step_category);
+    detach_step(self);
+}
+
+static int J9THREAD_PROC work_briefly(void *unused)
+{
+    (void)unused;
+    work_in(step_category);
+    return 0;
+}
+
+static void creating_lap(actor *self, int lap)
+{
+    (void)self;
+    (void)lap;
+    note_status(omrthread_join(create_joinable(use_category(step_category), false, work_briefly, NULL)));
+}
+
+/* The first racer's work is the application's, under either of two user-defined categories. */
+static void meddling_lap(actor *self, int lap)
+{
+    if (self == racers) {
+        const int64_t worked_ns = spend_cpu(stint_ns);
+        record_work(APPLICATION, worked_ns, worked_ns, -worked_ns);
+        record_work(USER_1, 0, 0, worked_ns);
+        record_work(USER_1 + 1, 0, 0, worked_ns);
+    }
+    move_to(racers, USER_1 + (lap + (int)(self - racers)) % 2);
+}
+
+static const struct race {
+    const char *word;
+    void (*lap)(actor *self, int lap);
+    int laps;
+} races[] = {
+    {"", changing_lap, LAPS},
+    {"attaching", attaching_lap, LAPS},
+    {"creating", creating_lap, 100},
+    {"meddling", meddling_lap, LAPS},
+}, *race;
+
 static void run_laps(actor *self)
 {
-    const int number = (int)(self - crowd);
-    omrthread_attr_t attr = joinable_attributes(use_category(USER_1));
+    const int number = (int)(self - racers);
     take_core(number);
-    for (int lap = 0; lap < LAPS && handovers < HANDOVERS_WANTED; lap++) {
-        const bool attaches = self->origin == ACTOR_IS_PLAIN;
-        const int category = attaches ? USER_1 : USER_1 + lap % 2;
-        note_status(attaches ? omrthread_attach_ex(&self->handle, &attr)
-                             : omrthread_set_category(self->handle, use_category(category), J9THREAD_TYPE_SET_MODIFY));
-        const int64_t worked_ns = spend(stint_ns);
-        record_work(category, worked_ns, worked_ns, worked_ns);
-        if (attaches) {
-            detach_step(self);
-        }
+    for (int lap = 0; lap < race->laps && handovers < HANDOVERS_WANTED; lap++) {
+        race->lap(self, lap);
         sign_for(number);
     }
-    omrthread_attr_destroy(&attr);
+    fx_atomic_add(&racers_done, 1);
 }
 
 void race_step(actor *self)
 {
-    (void)self;
     J9ThreadsCpuUsage usage;
-    for (int i = 0; i < RACERS; i++) {
-        (strcmp(step_word, "attaching") == 0 ? start_step : create_step)(&crowd[i]);
+    (void)self;
+    for (race = races; strcmp(race->word, step_word) != 0;) {
+        if (++race == races + COUNT_OF(races)) {
+            fx_broken("no such race", step_word);
+        }
     }
     for (int i = 0; i < RACERS; i++) {
-        hand_over(&crowd[i], run_laps);
+        (race->lap == attaching_lap ? start_step : create_step)(&racers[i]);
     }
-    for (int i = 0; i < 500; i++) {
+    for (int i = 0; i < RACERS; i++) {
+        hand_over(&racers[i], run_laps);
+    }
+    /* Bounded, because an unfair lock lets a ceaseless asker starve the racers. */
+    for (int i = 0; i < 500 || (i < 20000 && fx_atomic_get(&racers_done) < RACERS); i++) {
         note_status(ask_for_totals(&usage));
     }
     for (int i = 0; i < RACERS; i++) {
-        await_job(&crowd[i]);
-        end_actor(&crowd[i]);
+        await_job(&racers[i]);
+    }
+    for (int i = 0; i < RACERS; i++) {
+        end_actor(&racers[i]);
     }
 }

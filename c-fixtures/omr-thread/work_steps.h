@@ -7,10 +7,12 @@
 
 FX_SOURCE("work_steps.c")
 
-enum { CROWD = 260, RACERS = 4, LAPS = 10000, HANDOVERS_WANTED = 4000 };
+enum { RACERS = 4, LAPS = 10000, HANDOVERS_WANTED = 4000 };
 
 /* The length of one stretch of work. */
 extern int64_t stint_ns;
+/* Works or pretends to, and returns for how long. */
+int64_t spend_cpu(int64_t amount_ns);
 
 /* The word may be "unjoinable". */
 void create_step(actor *fresh);
@@ -27,7 +29,8 @@ void work_step(actor *self);
 void gather_crowd_step(actor *self);
 /* Odd ones first, so that the library's list of threads gets holes. */
 void thin_crowd_step(actor *self);
-/* The word may be "attaching". */
+/* Four threads change category while main asks. By the word, they are instead "attaching", "creating" brief threads,
+ * or "meddling" with the category of the first. */
 void race_step(actor *self);
 
 #endif

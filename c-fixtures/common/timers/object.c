@@ -6,6 +6,7 @@
 
 #include "fixture.h"
 #include "guarded_heap.h"
+#include "ledger/leaks.h"
 
 static void use_every_timer(timer_set *set, int64_t sleep_ms)
 {
@@ -88,30 +89,22 @@ static void observe_fresh(int type)
     FX_INT("nonzero_totals", nonzero);
 }
 
-static void churn(int type, int64_t rounds)
+static void churn(void *chosen_type)
 {
-    for (int64_t round = 0; round < rounds; round++) {
-        timer_set *set = timers_new(type), *unused = timers_new(type);
-        use_every_timer(set, 0);
+    static int round;
+    const int type = *(int *)chosen_type;
+    timer_set *set = timers_new(type), *unused = timers_new(type);
+    use_every_timer(set, 0);
 #if defined(FX_API_PIO_TIMER)
-        set_timer_type(set, SYS_TIMER);
-        get_timer_type(set);
+    set_timer_type(set, SYS_TIMER);
+    get_timer_type(set);
 #endif
-        /* Half of the objects go while a timer runs. */
-        if (round % 2 == 0) {
-            timers_set(set, (int)(round / 2 % NUM_TIMERS), START_CALL);
-        }
-        timers_destroy(set);
-        timers_destroy(unused);
+    /* Half of the objects go while a timer runs. */
+    if (round++ % 2 == 0) {
+        timers_set(set, round / 2 % NUM_TIMERS, START_CALL);
     }
-}
-
-static void observe_heap(int type)
-{
-    churn(type, 600);
-    const int64_t before = fx_heap_bytes();
-    churn(type, fx_param("rounds"));
-    FX_INT("heap_growth", fx_heap_bytes() - before);
+    timers_destroy(set);
+    timers_destroy(unused);
 }
 
 /* The survivor shows that nothing still points at an object that is gone. */
@@ -119,7 +112,9 @@ static void observe_guarded(int type)
 {
     fx_guard_heap();
     timer_set *survivor = timers_new(SYSTEM_TYPE);
-    churn(type, 4);
+    for (int round = 0; round < 4; round++) {
+        churn(&type);
+    }
     FX_REAL("survivors_total", timers_get(survivor, 0));
     use_every_timer(survivor, 0);
     timers_destroy(survivor);
@@ -142,7 +137,7 @@ static void observe_null(void)
 int main(int argc, char **argv)
 {
     fx_begin(argc, argv);
-    const int type = fx_param_is("clock", "mpi") ? MPI_TYPE : SYSTEM_TYPE;
+    int type = fx_param_is("clock", "mpi") ? MPI_TYPE : SYSTEM_TYPE;
     if (fx_param_is("look_at", "header")) {
         observe_header();
     } else if (fx_param_is("look_at", "members")) {
@@ -150,7 +145,7 @@ int main(int argc, char **argv)
     } else if (fx_param_is("look_at", "fresh")) {
         observe_fresh(type);
     } else if (fx_param_is("look_at", "heap")) {
-        observe_heap(type);
+        fx_observe_leaks(churn, &type, fx_param("rounds"), 0);
     } else if (fx_param_is("look_at", "guarded")) {
         observe_guarded(type);
     } else if (fx_param_is("look_at", "null")) {

@@ -2,9 +2,16 @@
  * so a library that is merely broken stays under judgement. */
 #include "timer_api.h"
 
+#if defined(__linux__)
+#include <sys/wait.h>
+#include <unistd.h>
+#endif
+
 #include "fixture.h"
+#include "scripted/trap.h"
 
 #define NS_PER_MS INT64_C(1000000)
+enum { TRAP_CAUGHT_A_READING = 42 };
 
 /* Its first pair also lets a library calibrate itself while time still moves. */
 static bool accepts(int type)
@@ -36,6 +43,28 @@ static bool has_private_clock(int type)
     return total_ns >= (double)sleep_ns / 2 && total_ns <= 2 * (double)(fx_real_steady_ns() - before_ns);
 }
 
+/* Tried in a child, because the trap cannot be undone and a library might not survive it. */
+static bool needs_trap(void)
+{
+#if defined(__linux__)
+    int status;
+    const pid_t child = fx_clock_may_trap() ? fork() : -1;
+    if (child == 0) {
+        alarm(5);
+        timer_set *set = fx_clock_trap() ? timers_new(SYSTEM_TYPE) : NULL;
+        if (set != NULL) {
+            timers_set(set, 0, START_CALL);
+            timers_set(set, 0, STOP_CALL);
+        }
+        _exit(fx_clock_trapped_reads() > 0 ? TRAP_CAUGHT_A_READING : 0);
+    }
+    return child > 0 && waitpid(child, &status, 0) == child && WIFEXITED(status)
+           && WEXITSTATUS(status) == TRAP_CAUGHT_A_READING;
+#else
+    return false;
+#endif
+}
+
 /* The 14-timer pio_timer shows by two marks, both within the ids and the size of the 10-timer one:
  * its stamps lie behind longer arrays, and starting timer 8 adds to total 6. */
 static int count_timers(void)
@@ -64,8 +93,14 @@ int main(int argc, char **argv)
         return fx_end();
     }
     const int type = fx_param_is("clock", "mpi") ? MPI_TYPE : SYSTEM_TYPE;
+    if (fx_param_or("only_the_trap", false)) {
+        FX_BOOL("needs_trap", needs_trap());
+        return fx_end();
+    }
     if (type == MPI_TYPE) {
         fx_mpi_start();
+    } else if (needs_trap()) {
+        fx_clock_trap();
     }
     const bool accepted = accepts(type);
     FX_BOOL("accepted", accepted);

@@ -6,6 +6,7 @@
 
 #include "fixture.h"
 #include "replay.h"
+#include "scripted/trap.h"
 
 static sequence calls;
 static replay_options options;
@@ -61,7 +62,7 @@ static void run_script(void)
     parse_script(&calls, fx_param_text("script"), (int)fx_param_or("timer", 0), stagger_ns);
     const bool failed = first_run_fails();
     FX_REAL("total", result.last_get_s);
-    if (!failed && !options.misuses) {
+    if (!failed && !options.misuses && !fx_param_or("unwatched", false)) {
         watched_run_fails();
     }
 }
@@ -89,7 +90,11 @@ static void observe_refusal(int type, bool new_may_refuse)
 static void read_options(void)
 {
     const double tick_s = (double)fx_param("tick_ns") / 1e9;
-    options.scripted = !fx_has_param("real_slack_ns");
+    const char *privacy = options.clock == FX_MPI_CLOCK ? "private_mpi_clock" : "private_system_clock";
+    options.scripted = fx_param_or("real_if_private", false) ? !fx_param(privacy) : !fx_has_param("real_slack_ns");
+    if (options.scripted && fx_param_or("traps_clock_reads", false)) {
+        fx_clock_trap();
+    }
     options.origin_ns = parse_seconds(fx_has_param("origin") ? fx_param_text("origin") : "100");
     options.rounds = fx_param_or("rounds", 1);
     options.misuses = fx_param_or("misuses", false);

@@ -20,7 +20,7 @@ typedef struct {
 } step;
 
 /* Objects are written a, b, c and d. The last starts on the clock that the case did not select. */
-enum { OTHER_CLOCK_OBJECT = 3, MAX_OBJECTS = 1100, MAX_STEPS = 8 * MAX_OBJECTS };
+enum { OTHER_CLOCK_OBJECT = 3, MAX_OBJECTS = 4200, MAX_STEPS = 8 * MAX_OBJECTS };
 
 typedef struct {
     step steps[MAX_STEPS];

@@ -2,31 +2,33 @@
  * nanoseconds. Most sources conform, and some do not. */
 #include "wrapper.h"
 
-#include <sys/syscall.h>
-#include <time.h>
-#include <unistd.h>
+#include "../../routes.h"
 
 static int64_t now_ns(void)
 {
     struct timespec now = {0, 0};
-    if (FAULT_HAS("source", "system_call")) {
-        syscall(SYS_clock_gettime, CLOCK_MONOTONIC, &now);
-    } else if (FAULT_HAS("source", "thread_cpu")) {
+    if (FAULT_HAS("source", "thread_cpu")) {
         clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
     } else if (FAULT_HAS("source", "timespec_get")) {
         timespec_get(&now, TIME_UTC);
     } else if (!FAULT_HAS("source", "none")) {
-        clock_gettime(FAULT_HAS("source", "raw") ? CLOCK_MONOTONIC_RAW : CLOCK_MONOTONIC, &now);
+        clock_by_route(FAULT_HAS("source", "raw") ? CLOCK_MONOTONIC_RAW : CLOCK_MONOTONIC, &now);
     }
     const int64_t ns = (IS("drops_seconds") ? 0 : now.tv_sec) * INT64_C(1000000000) + now.tv_nsec;
-    return IS("coarse") ? ns / amount * amount : IS("half_speed") ? ns / 2 : ns;
+    return IS("coarse")             ? ns / amount * amount
+           : IS("half_speed")       ? ns / 2
+           : IS("one_percent_slow") ? ns - ns / 100
+                                    : ns;
 }
 
 static void charge(timers *pt, int total, int since, int64_t ns)
 {
     int64_t stamp_ns;
     memcpy(&stamp_ns, &pt->mpi_timer[since], sizeof stamp_ns);
-    pt->total_time[total] += (double)(ns - stamp_ns) / 1e9;
+    const int64_t lap_ns = IS("wraps_at_32_bits")    ? (uint32_t)(ns - stamp_ns)
+                           : IS("wraps_after_a_day") ? (ns - stamp_ns) % INT64_C(86400000000000)
+                                                     : ns - stamp_ns;
+    pt->total_time[total] += (double)lap_ns / 1e9;
 }
 
 timers *SET(timers *pt, timer_type t, int start_stop)
