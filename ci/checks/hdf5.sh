@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Holds the timer suites against real HDF5 and MPICH. Needs ci/libraries/hdf5.sh.
+# Holds the timer suites against real HDF5, as libraries and as source, and MPICH. Needs ci/libraries/hdf5.sh.
 set -euo pipefail
 # shellcheck source=ci/common.sh
 source ci/common.sh
@@ -29,6 +29,14 @@ results_show "a negative close time" \
 run_expecting 0 --impl examples/pio-timer-source/pio-timer-source.toml
 results_show "every case to be judged" "$all_judged"
 
+# The manifest is the one that the page shows for HDF5's own tree, and lies in such a tree.
+mkdir "$work/hdf5"
+ln -s "$TICKPROOF_PREFIX"/hdf5-source/{src,tools} "$work/hdf5"
+sed -n '/^# tickproof.toml, at the top/,/^source_flags/p' docs/apis/timers.md >"$work/hdf5/tickproof.toml"
+run_expecting 0 --impl "$work/hdf5/tickproof.toml" --baseline implementations/hdf5/hdf5-2.2.baseline.toml
+results_show "every case to be judged" "$all_judged"
+results_show "the negative close time in the source too" 'map(select(.verdict == "known-failure")) | length == 5'
+
 "$TICKPROOF" export "$work/reference" >/dev/null
 for api in pio-timer io-timer; do
     UCX_TLS=self,sm FI_PROVIDER=tcp FI_TCP_IFACE=lo run_expecting 0 --api "$api" real_clock::mpi \
@@ -41,3 +49,7 @@ serial="$TICKPROOF_PREFIX/hdf5-2.2/lib"
     -L"$serial" -lhdf5_tools -Wl,-rpath,"$serial" -o "$work/libpio14.so"
 run_expecting 2 --api pio-timer --lib "$work/libpio14.so"
 grep -q "14-timer pio_timer" "$work/log" || fail "the 14-timer generation was not named"
+
+"${CC:-cc}" -std=gnu11 -Wall -Wextra -Werror -shared -fPIC implementations/hdf5/pio6.c -o "$work/libpio6.so"
+run_expecting 2 --api pio-timer --lib "$work/libpio6.so"
+grep -q "early pio_timer" "$work/log" || fail "the earliest generation was not named"

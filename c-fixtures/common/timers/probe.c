@@ -2,6 +2,8 @@
  * so a library that is merely broken stays under judgement. */
 #include "timer_api.h"
 
+#include <string.h>
+
 #if defined(__linux__)
 #include <sys/wait.h>
 #include <unistd.h>
@@ -12,6 +14,7 @@
 
 #define NS_PER_MS INT64_C(1000000)
 enum { TRAP_CAUGHT_A_READING = 42 };
+enum { FEWEST_TIMERS = 6, MOST_TIMERS = 14, EARLIEST_START_CALL = 2, SYSTEM_MARK_S = 123456, MPI_MARK_S = 654321 };
 
 /* Its first pair also lets a library calibrate itself while time still moves. */
 static bool accepts(int type)
@@ -65,24 +68,54 @@ static bool needs_trap(void)
 #endif
 }
 
-/* The 14-timer pio_timer shows by two marks, both within the ids and the size of the 10-timer one:
- * its stamps lie behind longer arrays, and starting timer 8 adds to total 6. */
+/* Copies what would be timer 0's entry in the `array`th array of an object with `count` timers. */
+static void peek(const timer_set *set, int count, int array, void *entry, size_t size)
+{
+    memcpy(entry, (const char *)set + offsetof(timer_set, total_time) + sizeof(double) * (size_t)(count * array), size);
+}
+
+static bool has_system_stamp_for(int count, const timer_set *set)
+{
+    struct timeval stamp;
+    peek(set, count, 2, &stamp, sizeof stamp);
+    return stamp.tv_sec == SYSTEM_MARK_S;
+}
+
+static bool has_mpi_stamp_for(int count, int start)
+{
+    double stamp = 0;
+    timer_set *set = timers_new(MPI_TYPE);
+    if (set != NULL) {
+        timers_set(set, 0, start);
+        peek(set, count, 1, &stamp, sizeof stamp);
+    }
+    return stamp == MPI_MARK_S;
+}
+
+/* Another generation shows by two marks, so that a slip in a library of ten timers does not pass for one. One is where
+ * its system stamps lie. With fewer timers the other is where its MPI stamps lie, and with 14 it is that starting
+ * timer 8 adds to total 6. The earliest take our start for a stop, and start at 2. */
 static int count_timers(void)
 {
-    const struct fourteen {
-        clock_type type;
-        double total_time[14], mpi_timer[14];
-        struct timeval first_stamp;
-    } *longer;
     timer_set *set = timers_new(SYSTEM_TYPE);
-    if (set == NULL) {
+    if (set == NULL || !accepts(SYSTEM_TYPE)) {
         return NUM_TIMERS;
     }
-    longer = (const void *)set;
+    fx_clock_set(FX_SYSTEM_CLOCK, SYSTEM_MARK_S * NS_PER_MS * 1000);
+    fx_clock_set(FX_MPI_CLOCK, MPI_MARK_S * NS_PER_MS * 1000);
     timers_set(set, 0, START_CALL);
-    const bool moved = set->sys_timer[0].tv_sec == 0 && longer->first_stamp.tv_sec != 0;
+    const int start = timers_get(set, 0) == SYSTEM_MARK_S ? EARLIEST_START_CALL : START_CALL;
+    if (start != START_CALL) {
+        timers_set(set, 0, start);
+    }
+    for (int count = FEWEST_TIMERS; count < NUM_TIMERS; count++) {
+        if (has_system_stamp_for(count, set) && has_mpi_stamp_for(count, start)) {
+            return count;
+        }
+    }
+    const bool has_moved = has_system_stamp_for(MOST_TIMERS, set);
     timers_set(set, 8, START_CALL);
-    return moved && timers_get(set, 6) > 0 ? 14 : NUM_TIMERS;
+    return has_moved && timers_get(set, 6) > 0 ? MOST_TIMERS : NUM_TIMERS;
 }
 
 int main(int argc, char **argv)
