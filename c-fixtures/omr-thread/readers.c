@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 
+#include "thread_times.h"
+
 static const char *const reader_names[READER_COUNT] = {
     "thread_times", "cpu_time",       "cpu_time_ex",      "self_cpu_time",
     "user_time",    "self_user_time", "process_cpu_time", "process_times",
@@ -104,8 +106,7 @@ reading take_reading(const meter *with)
         got.cpu.total_ns = *with->output;
         break;
     case THREAD_TIMES:
-        /* By its layout, because OMR's headers have had the type only since 2024. The abi cases check the names. */
-        got.status = omrthread_get_thread_times((void *)with->output);
+        got.status = call_get_thread_times(with->output);
         got.cpu.user_ns = with->output[0];
         got.cpu.system_ns = with->output[1];
         break;
