@@ -119,16 +119,21 @@ static pretence *enrol_this_thread(void)
     return place_of(fx_routes_thread_key(), true);
 }
 
-void fx_pretend_to_work(int64_t user_ns, int64_t system_ns)
+void fx_pretend_on_thread(int64_t user_ns, int64_t system_ns)
 {
     fx_clock_demand();
     if (of_this_thread == NULL) {
         of_this_thread = enrol_this_thread();
     }
-    ADD(of_process.user_ns, user_ns);
-    ADD(of_process.system_ns, system_ns);
     ADD(of_this_thread->user_ns, user_ns);
     ADD(of_this_thread->system_ns, system_ns);
+}
+
+void fx_pretend_to_work(int64_t user_ns, int64_t system_ns)
+{
+    ADD(of_process.user_ns, user_ns);
+    ADD(of_process.system_ns, system_ns);
+    fx_pretend_on_thread(user_ns, system_ns);
 }
 
 fx_cpu fx_script_pretended(uint64_t whose)

@@ -34,6 +34,8 @@ void fx_clock_interrupt(void (*interruption)(void));
 
 /* Charges the calling thread and the process with CPU time that never passed. */
 void fx_pretend_to_work(int64_t user_ns, int64_t system_ns);
+/* The same without the process, whose clock may be measuring a budget. */
+void fx_pretend_on_thread(int64_t user_ns, int64_t system_ns);
 /* Runs `watcher` whenever the calling thread has read a CPU clock, before the reader has the answer. NULL ends that. */
 void fx_clock_watch_cpu(void (*watcher)(void));
 /* While this is on, asking for CPU time fails. */

@@ -27,6 +27,27 @@ static bool lock_within_ms(int patience_ms)
 
 static volatile uintptr_t plain_flags;
 
+static bool keeps_own_flags(void)
+{
+    return IS("flags_without_a_lock") || IS("flags_give_up_after_1000_tries");
+}
+
+static uintptr_t change_flags(uintptr_t added, uintptr_t removed)
+{
+    const bool compares = IS("flags_give_up_after_1000_tries");
+    uintptr_t previous = plain_flags;
+    if (!compares) {
+        plain_flags = (previous | added) & ~removed;
+    }
+    for (int tries = 0; compares && tries < 1000; tries++) {
+        previous = plain_flags;
+        if (__sync_bool_compare_and_swap(&plain_flags, previous, (previous | added) & ~removed)) {
+            break;
+        }
+    }
+    return previous;
+}
+
 void omrthread_lib_enable_cpu_monitor(omrthread_t thread)
 {
     plain_flags |= J9THREAD_LIB_FLAG_ENABLE_CPU_MONITOR;
@@ -35,27 +56,17 @@ void omrthread_lib_enable_cpu_monitor(omrthread_t thread)
 
 uintptr_t omrthread_lib_set_flags(uintptr_t flags)
 {
-    if (!IS("flags_without_a_lock")) {
-        return REAL(omrthread_lib_set_flags)(flags);
-    }
-    const uintptr_t previous = plain_flags;
-    plain_flags = previous | flags;
-    return previous;
+    return keeps_own_flags() ? change_flags(flags, 0) : REAL(omrthread_lib_set_flags)(flags);
 }
 
 uintptr_t omrthread_lib_clear_flags(uintptr_t flags)
 {
-    if (!IS("flags_without_a_lock")) {
-        return REAL(omrthread_lib_clear_flags)(flags);
-    }
-    const uintptr_t previous = plain_flags;
-    plain_flags = previous & ~flags;
-    return previous;
+    return keeps_own_flags() ? change_flags(0, flags) : REAL(omrthread_lib_clear_flags)(flags);
 }
 
 uintptr_t omrthread_lib_get_flags(void)
 {
-    return IS("flags_without_a_lock") ? plain_flags : REAL(omrthread_lib_get_flags)();
+    return keeps_own_flags() ? plain_flags : REAL(omrthread_lib_get_flags)();
 }
 
 intptr_t omrthread_get_jvm_cpu_usage_info(J9ThreadsCpuUsage *usage)
@@ -103,7 +114,6 @@ int64_t omrthread_get_cpu_time(omrthread_t thread)
         return time_ns;
     }
     shared_ns = time_ns;
-    sched_yield();
     return shared_ns;
 }
 
