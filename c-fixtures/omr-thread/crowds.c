@@ -61,7 +61,7 @@ static void many_threads(void)
     const int count = make_room_for_crowd();
     const meter own = meter_for(CPU_TIME, main_thread);
     has_clock = take_reading(&own).status == 0;
-    pretends = has_clock && follows_script(&own);
+    pretends = has_clock && follows_script_from_afar(&own);
     for (int i = 0; i < count; i++) {
         admit(&members[i], i);
     }

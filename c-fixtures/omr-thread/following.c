@@ -28,6 +28,34 @@ bool follows_script(const meter *own)
     return fx_clock_is_scriptable() && (sees_pretended_work(own) || (fx_clock_trap() && sees_pretended_work(own)));
 }
 
+typedef struct {
+    const meter *with;
+    reading got;
+} errand;
+
+static void read_for_another(void *argument)
+{
+    errand *asked = argument;
+    const meter visitor = attached_meter(asked->with->which);
+    asked->got = take_reading(asked->with);
+    detach_meter(&visitor);
+}
+
+static bool is_seen_from_afar(const meter *own)
+{
+    errand asked = {.with = own};
+    fx_thread thread;
+    const fx_cpu before = fx_thread_cpu();
+    fx_thread_start(&thread, read_for_another, &asked);
+    fx_thread_join(&thread);
+    return is_near(&(sample){own->which, before, asked.got, fx_thread_cpu()});
+}
+
+bool follows_script_from_afar(const meter *own)
+{
+    return follows_script(own) && (is_seen_from_afar(own) || (fx_clock_trap() && is_seen_from_afar(own)));
+}
+
 int find_unscripted(const meter *meters, int count, meter *unscripted)
 {
     int found = 0;

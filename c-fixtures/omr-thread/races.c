@@ -98,7 +98,7 @@ static void attaches(void)
 }
 
 static reader chosen;
-static bool pretends;
+static bool names_a_thread, pretends;
 static fx_cpu at_start[FX_CONTENDERS];
 
 /* The threads' times are hours apart, and differ in every digit. Only a lower bound is known for a neighbour's. */
@@ -107,7 +107,6 @@ static void read_own_and_neighbours(int number)
     static fx_atomic finished;
     const meter own = attached_meter(chosen);
     const int next = (number + 1) % FX_CONTENDERS;
-    const bool names_a_thread = chosen == CPU_TIME || chosen == CPU_TIME_EX || chosen == USER_TIME;
     if (pretends) {
         fx_pretend_to_work((number + 1) * INT64_C(7200210000000), (number + 1) * INT64_C(3600170000000));
     }
@@ -146,7 +145,8 @@ static void readings(void)
     main_thread = own.thread;
     begin_samples();
     if (meter_answers(&own)) {
-        pretends = follows_script(&own);
+        names_a_thread = chosen == CPU_TIME || chosen == CPU_TIME_EX || chosen == USER_TIME;
+        pretends = (names_a_thread ? follows_script_from_afar : follows_script)(&own);
         fx_contend(read_own_and_neighbours);
     }
 }

@@ -222,8 +222,9 @@ static void names(void)
         omrthread_attr_t attr = joinable_attributes(USER_CATEGORY(3));
         omrthread_attr_set_name(&attr, "first");
         const intptr_t status = omrthread_attr_set_name(&attr, name);
-        expect_that(status == 0 || status == J9THREAD_ERR_UNSUPPORTED_ATTR || status == J9THREAD_ERR_INVALID_VALUE,
-                    "a name gave a code that the header does not list");
+        expect_that(status == 0 || status == J9THREAD_ERR_UNSUPPORTED_ATTR || status == J9THREAD_ERR_UNSUPPORTED_VALUE
+                        || status == J9THREAD_ERR_INVALID_VALUE,
+                    "a name was neither taken nor declined");
         run_with(attr, sign_in, "a thread with a name was refused");
     }
 }

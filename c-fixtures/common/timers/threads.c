@@ -23,11 +23,15 @@ static tolerance allowed;
 static fx_atomic steps_taken, complaints;
 static fx_story complaint;
 
-static void read_time(size_t steps, int64_t readings_ns[2])
+static int64_t shared_time_ns(void)
 {
-    const int64_t count_ns = (int64_t)(fx_atomic_add(&steps_taken, steps) + steps) * STEP_NS;
-    readings_ns[0] = is_scripted ? count_ns : fx_real_steady_ns();
-    readings_ns[1] = is_scripted ? count_ns : fx_real_calendar_ns();
+    return (int64_t)fx_atomic_get(&steps_taken) * STEP_NS;
+}
+
+static void read_time(int64_t readings_ns[2])
+{
+    readings_ns[0] = is_scripted ? shared_time_ns() : fx_real_steady_ns();
+    readings_ns[1] = is_scripted ? readings_ns[0] : fx_real_calendar_ns();
 }
 
 static void check_total(object *target, int timer)
@@ -43,17 +47,22 @@ static void start_or_stop(object *target, int timer)
 {
     const bool starts = !target->model.timers[timer].running;
     moment now;
-    read_time(1, now.before_ns);
-    if (is_scripted) {
-        fx_clock_set(chosen_clock, now.before_ns[0]);
-    }
+    fx_atomic_add(&steps_taken, 1);
+    read_time(now.before_ns);
     const timer_set *answer = timers_set(target->set, timer, starts ? START_CALL : STOP_CALL);
-    read_time(0, now.after_ns);
+    read_time(now.after_ns);
     (starts ? model_start : model_stop)(&target->model, timer, &now, &allowed);
     if (answer != target->set && fx_atomic_add(&complaints, 1) == 0) {
         fx_tell(&complaint, "a call did not return its object");
     }
     check_total(target, timer);
+}
+
+static void follow_shared_time(void)
+{
+    if (is_scripted) {
+        fx_clock_follow(chosen_clock, shared_time_ns);
+    }
 }
 
 static void make(object *fresh)
@@ -73,6 +82,7 @@ static void check_and_destroy(object *done)
 static void use_own_objects(int number)
 {
     object own[OBJECTS_EACH];
+    follow_shared_time();
     fx_line_up();
     for (int i = 0; i < OBJECTS_EACH; i++) {
         make(&own[i]);
@@ -95,6 +105,7 @@ static object shared;
 
 static void take_turn(void *turn)
 {
+    follow_shared_time();
     if (turn == NULL) {
         make(&shared);
     }

@@ -22,6 +22,7 @@ typedef struct {
 
 static _Thread_local bool held[FX_CLOCK_COUNT];
 static _Thread_local int64_t held_ns[FX_CLOCK_COUNT];
+static _Thread_local int64_t (*sources[FX_CLOCK_COUNT])(void);
 static _Thread_local int64_t held_reads;
 
 static _Alignas(8) int64_t shift_ns[FX_ELAPSED_KINDS];
@@ -50,6 +51,13 @@ void fx_clock_set(fx_clock clock, int64_t time_ns)
 {
     held[clock] = true;
     held_ns[clock] = time_ns;
+    sources[clock] = NULL;
+}
+
+void fx_clock_follow(fx_clock clock, int64_t (*source)(void))
+{
+    held[clock] = true;
+    sources[clock] = source;
 }
 
 int64_t fx_clock_reads(void)
@@ -60,7 +68,7 @@ int64_t fx_clock_reads(void)
 bool fx_script_holds(fx_clock clock, int64_t *time_ns)
 {
     held_reads += held[clock];
-    *time_ns = held_ns[clock];
+    *time_ns = sources[clock] == NULL ? held_ns[clock] : sources[clock]();
     return held[clock];
 }
 

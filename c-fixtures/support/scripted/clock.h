@@ -24,6 +24,8 @@ void fx_clock_demand(void);
 
 /* Holds `clock` at this time for the calling thread. Other threads keep the real time. */
 void fx_clock_set(fx_clock clock, int64_t time_ns);
+/* The same, but asks `source` at each reading, so that several threads can share one time that never runs back. */
+void fx_clock_follow(fx_clock clock, int64_t (*source)(void));
 /* How often this thread has read a clock that it holds. */
 int64_t fx_clock_reads(void);
 
