@@ -16,6 +16,13 @@ static long owner;
 static bool buffered;
 static pthread_mutex_t channel_lock = PTHREAD_MUTEX_INITIALIZER;
 
+/* For trouble with the channel itself, which leaves only the exit status to tell of it. */
+static _Noreturn void give_up(const char *what, const char *detail)
+{
+    fprintf(stderr, "fixture error: %s: %s\n", what, detail);
+    _Exit(BROKEN_STATUS);
+}
+
 void fx_open_channel(const char *path)
 {
     /* Static, so that observing never disturbs a measurement of the heap. */
@@ -23,7 +30,7 @@ void fx_open_channel(const char *path)
     owner = (long)getpid();
     channel = fopen(path, "wb");
     if (channel == NULL) {
-        fx_broken("cannot open the observation file", path);
+        give_up("cannot open the observation file", path);
     }
     setvbuf(channel, buffer, _IOFBF, sizeof buffer);
 }
@@ -61,7 +68,7 @@ static const char *suite_path(const char *file)
 static void begin_line(const char *kind, const char *name, const char *file, int line)
 {
     if (channel == NULL) {
-        fx_broken("observed before fx_begin", kind);
+        give_up("observed before fx_begin", kind);
     }
     /* A child that the library forked must not speak for the fixture. */
     if (!buffered && (long)getpid() != owner) {
@@ -84,7 +91,7 @@ static void end_line(void)
 {
     fputc('\n', channel);
     if (!buffered && fflush(channel) != 0) {
-        fx_broken("cannot write the observation file", "is the disk full?");
+        give_up("cannot write the observation file", "is the disk full?");
     }
     pthread_mutex_unlock(&channel_lock);
 }
@@ -212,6 +219,10 @@ void fx_called_missing(const char *function)
 
 void fx_broken(const char *what, const char *detail)
 {
-    fprintf(stderr, "fixture error: %s: %s\n", what, detail);
-    _Exit(BROKEN_STATUS);
+    char text[512];
+    if (channel == NULL) {
+        give_up(what, detail);
+    }
+    snprintf(text, sizeof text, "%s: %s", what, detail);
+    stop("broken", text);
 }

@@ -11,21 +11,21 @@ mod cargo_test;
 mod checklist;
 mod commands;
 mod compare;
+mod disk;
 mod embedded;
+mod engine;
+mod exit;
+mod faults;
 mod judge;
 mod memo;
-mod options;
-mod output_file;
-mod output_folder;
-mod pipeline;
+mod model;
 mod plan;
+mod process;
 mod report;
 mod repro;
-mod results;
+mod requirements;
 mod run;
 mod suite;
-mod text;
-mod value;
 
 pub use cargo_test::Conformance;
 #[doc(hidden)]

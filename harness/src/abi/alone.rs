@@ -8,8 +8,8 @@ use anyhow::Result;
 use bstr::ByteSlice;
 use itertools::Itertools;
 
-use super::inspector::{Finding, Inspector, Unjudged};
-use crate::results::Verdict;
+use super::inspector::{Finding, Inspector};
+use crate::model::Unjudged;
 
 /// A translation unit may not be empty, and a header may hold only macros.
 const DECLARATION: &str = "typedef int tickproof_is_not_empty;\n";
@@ -33,7 +33,10 @@ pub fn twice(inspector: &Inspector) -> Result<Vec<Finding>> {
 pub fn as_cxx(inspector: &Inspector) -> Result<Result<Vec<Finding>, Unjudged>> {
     if compile(inspector, DECLARATION, &CXX)?.is_err() {
         if !inspector.manifest.include.is_empty() {
-            return Ok(Err(Unjudged(Verdict::Skipped, "the C compiler has no C++ front end".to_owned())));
+            return Ok(Err(Unjudged::gap(
+                "the C compiler has no C++ front end",
+                "install its C++ compiler, such as g++",
+            )));
         }
         // The suite's own headers are no reason to demand a second compiler of every user.
         return refusals(inspector, 1, &["-Werror=c++-compat"], "only what C and C++ have in common").map(Ok);

@@ -6,8 +6,8 @@ use indexmap::IndexMap;
 
 use super::inspector::{Finding, Inspector};
 use super::interface::{Interface, Signature, Struct, Type};
+use crate::model::text::count;
 use crate::suite::Aspect;
-use crate::text::count;
 
 pub type Differences = HashMap<Aspect, Vec<Finding>>;
 

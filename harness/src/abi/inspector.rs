@@ -9,8 +9,7 @@ use anyhow::Result;
 use super::differences::{self, Differences};
 use super::{alone, reader};
 use crate::build::{Builder, header_flags};
-use crate::judge;
-use crate::results::{CaseResult, FailedCheck, Verdict};
+use crate::model::{CaseResult, FailedCheck, Unjudged, Verdict};
 use crate::suite::{Api, Aspect, Case, HeaderCheck, Language, Manifest};
 
 /// Headers that a compiler refuses can give any number of errors, and the first ones tell why.
@@ -25,10 +24,6 @@ pub struct Finding {
     pub allowed: String,
     pub diagnostics: Option<String>,
 }
-
-/// Why there is neither a pass nor a failure.
-#[derive(Clone)]
-pub(super) struct Unjudged(pub Verdict, pub String);
 
 /// The headers that one implementation of one API is called through.
 pub struct Inspector {
@@ -64,7 +59,7 @@ impl Inspector {
         };
         let result = match outcome {
             Ok(findings) => verdict(case, findings),
-            Err(Unjudged(verdict, reason)) => judge::unjudged(case, verdict, Some(reason)),
+            Err(why) => case.unjudged(why),
         };
         Ok(CaseResult { seconds: started.elapsed().as_secs_f64(), ..result })
     }
@@ -93,12 +88,14 @@ impl Finding {
 fn verdict(case: &Case, findings: Vec<Finding>) -> CaseResult {
     let verdict = if findings.is_empty() { Verdict::Pass } else { Verdict::Fail };
     let output = findings.iter().find_map(|finding| finding.diagnostics.clone());
-    let failure = |Finding { name, observed, allowed, .. }| FailedCheck {
+    let failure = |Finding { name, observed, allowed, diagnostics }| FailedCheck {
         check: name,
+        // A compiler words a refusal in its own way.
+        values: diagnostics.is_none().then(|| observed.clone()),
         observed,
         allowed,
         allowed_at: case.origin.to_string(),
         ..FailedCheck::default()
     };
-    CaseResult { failures: findings.into_iter().map(failure).collect(), output, ..judge::unjudged(case, verdict, None) }
+    CaseResult { failures: findings.into_iter().map(failure).collect(), output, ..case.result(verdict) }
 }

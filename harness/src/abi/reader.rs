@@ -8,10 +8,10 @@ use bindgen::{Builder as Bindgen, EnumVariation, Formatter};
 use itertools::Itertools;
 
 use super::alone::inclusion;
-use super::inspector::{Inspector, Unjudged};
+use super::inspector::Inspector;
 use super::interface::{Interface, MACRO_PREFIX, TARGET_FACTS};
-use crate::results::Verdict;
-use crate::run::{run_quietly, scratch_folder};
+use crate::model::Unjudged;
+use crate::process::{run_quietly, scratch_folder};
 
 /// Of a compiler's options, those that change what a header means. libclang may not know the others.
 const WITH_A_VALUE: [&str; 3] = ["-D", "-U", "-include"];
@@ -21,16 +21,18 @@ const SWITCHES: [&str; 6] = ["-m32", "-m64", "-fshort-enums", "-fpack-struct", "
 pub fn read_both(inspector: &Inspector) -> Result<(Interface, Interface), Unjudged> {
     // bindgen would panic instead.
     if !clang_sys::is_loaded() && clang_sys::load().is_err() {
-        let reason = "comparing headers needs libclang; install it, or set LIBCLANG_PATH to its folder";
-        return Err(Unjudged(Verdict::Skipped, reason.to_owned()));
+        return Err(Unjudged::gap(
+            "comparing headers needs libclang",
+            "install it, or set LIBCLANG_PATH to its folder",
+        ));
     }
-    read(inspector).map_err(|error| Unjudged(Verdict::Inconclusive, format!("{error:#}").trim_end().to_owned()))
+    read(inspector).map_err(|error| Unjudged::Inconclusive(format!("{error:#}").trim_end().to_owned()))
 }
 
 fn read(inspector: &Inspector) -> Result<(Interface, Interface)> {
     let Inspector { builder, api, manifest, flags, .. } = inspector;
     let includes: String = api.headers.iter().map(|header| inclusion(header)).collect();
-    let shipped = builder.tree.join("include").join(&api.id);
+    let shipped = builder.tree.join("include").join(&*api.id);
     let our_flags = ["-I".into(), shipped.clone().into()].into_iter().chain(manifest.cflags.iter().map(OsString::from));
     let our_reader = reader(inspector, &our_flags.collect_vec())?
         .allowlist_file(regex_lite::escape(&shipped.to_string_lossy()) + "/.*");

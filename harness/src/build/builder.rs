@@ -11,7 +11,7 @@ use super::cache::{Cache, Key, hash_file};
 use super::library::Library;
 use super::toolchain::Toolchain;
 use crate::memo::Memo;
-use crate::run::run_tool;
+use crate::process::run_tool;
 use crate::suite::SuiteFiles;
 
 /// Stands for the unpacked suite in keys, so that one edited file does not rebuild all the others.
@@ -65,7 +65,12 @@ impl Builder {
     }
 
     pub fn support_flags(&self) -> Vec<OsString> {
-        include_flags([self.tree.join("c-fixtures/support"), self.tree.join("c-fixtures")])
+        let is_wasi = self.toolchain.is_wasi();
+        let folders =
+            is_wasi.then_some("c-fixtures/support/wasi").into_iter().chain(["c-fixtures/support", "c-fixtures"]);
+        let emulated = ["PROCESS_CLOCKS", "GETPID", "SIGNAL", "MMAN"].iter().filter(|_| is_wasi);
+        let macros = emulated.map(|part| OsString::from(format!("-D_WASI_EMULATED_{part}")));
+        include_flags(folders.map(|folder| self.tree.join(folder))).into_iter().chain(macros).collect()
     }
 
     /// A source file that the harness made up.

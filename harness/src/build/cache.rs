@@ -51,7 +51,7 @@ impl Cache {
         }
         // A build account often has no home that it may write to.
         let in_home = dirs::cache_dir().context("no home").and_then(|folder| Cache::at(&folder.join("tickproof")));
-        in_home.or_else(|_| Cache::at(&crate::run::scratch_folder()?))
+        in_home.or_else(|_| Cache::at(&crate::process::scratch_folder()?))
     }
 
     fn at(root: &Path) -> Result<Cache> {

@@ -11,7 +11,7 @@ use super::builder::Builder;
 use super::cache::Key;
 use super::library::{Form, Library, dlls_imported_by};
 use super::link_line::Part;
-use crate::run::run_tool;
+use crate::process::run_tool;
 
 /// The DLLs that `imports` lead to, directly or not, each with the name that it is asked for by.
 /// Those that are found nowhere are taken to be the system's.

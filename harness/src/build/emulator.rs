@@ -11,7 +11,7 @@ use super::target::Target;
 use super::toolchain::command_words;
 use super::wine;
 use crate::embedded::HOST;
-use crate::run::Runner;
+use crate::model::Runner;
 
 pub enum Emulator {
     /// A command that needs nothing added. It is empty where programs run as they are.

@@ -10,10 +10,10 @@ use itertools::Itertools;
 
 use super::builder::{Builder, include_flags};
 use super::link_line::{LinkLine, Part};
-use super::suppliers::{self, Supplier};
+use super::suppliers::{self, Execute, Supplier};
 use crate::memo::Memo;
-use crate::run::{Launcher, in_parallel};
-use crate::suite::{Api, Manifest};
+use crate::process::in_parallel;
+use crate::suite::{Api, Manifest, Reference};
 
 /// One implementation of one API, ready to have fixtures linked to it.
 pub struct Linkage {
@@ -31,7 +31,7 @@ pub struct Linkage {
 }
 
 impl Linkage {
-    pub fn new(builder: &Builder, launcher: &Launcher, api: &Api, manifest: &Manifest, jobs: usize) -> Result<Linkage> {
+    pub fn new(builder: &Builder, execute: Execute, api: &Api, manifest: &Manifest, jobs: usize) -> Result<Linkage> {
         let mut flags = header_flags(builder, api, manifest)?;
         let mut line = LinkLine::new(builder, manifest, jobs)?;
         let source_flags = manifest.source_flags.iter().map(OsString::from).chain(flags.clone()).collect_vec();
@@ -46,7 +46,7 @@ impl Linkage {
         flags.push(api.flag().into());
         flags.extend(manifest.rename_flags().map(OsString::from));
         let shipped_headers =
-            (!manifest.include.is_empty() && api.checks_headers()).then(|| builder.tree.join("include").join(&api.id));
+            (!manifest.include.is_empty() && api.checks_headers()).then(|| builder.tree.join("include").join(&*api.id));
         let mut common_refusal = None;
         for source in &api.sources {
             match refusal(builder, source, &flags, shipped_headers.as_ref()) {
@@ -66,7 +66,10 @@ impl Linkage {
         if !undefined.is_empty() && !api.sources.is_empty() {
             tolerant.objects.push(builder.support_object(&builder.generated(&stand_ins(&undefined, manifest))?)?);
         }
-        let found = suppliers::find(builder, launcher, manifest, &tolerant, &symbols, true)?;
+        let found = match api.reference {
+            Some(Reference::System(_)) => suppliers::of_the_system(&line, &symbols),
+            _ => suppliers::find(builder, execute, manifest, &tolerant, &symbols, true)?,
+        };
         if found.iter().all(Option::is_none) {
             bail!("{} has none of the functions of `{}`, such as {}", manifest.name, api.id, symbols[0]);
         }
@@ -155,7 +158,7 @@ fn refusal(builder: &Builder, name: &str, flags: &[OsString], shipped_headers: O
 pub fn header_flags(builder: &Builder, api: &Api, manifest: &Manifest) -> Result<Vec<OsString>> {
     let mut folders: Vec<PathBuf> = manifest.include.iter().map(std::path::absolute).try_collect()?;
     if folders.is_empty() {
-        folders.push(builder.tree.join("include").join(&api.id));
+        folders.push(builder.tree.join("include").join(&*api.id));
     }
     // Where each header was found is part of the flags, so one that newly shadows another rebuilds.
     let found = find_headers(api, manifest, &folders)?;

@@ -13,7 +13,7 @@ use super::cache::Key;
 use super::dlls;
 use super::library::{Form, Library};
 use super::target::system_libraries;
-use crate::run::{in_parallel, run_tool};
+use crate::process::{in_parallel, run_tool};
 use crate::suite::Manifest;
 
 /// A library or a compiled source, under the name that the user knows it by.
@@ -49,8 +49,8 @@ impl LinkLine {
             parts.push(Part::new(named, library));
         }
         let objects = in_parallel(builder.support_sources(), jobs, |source| builder.support_object(source))?;
-        let ours = builder.library(objects.first().context("the suite has no fixture support")?)?.machine;
         for part in &parts {
+            let ours = builder.library(objects.first().context("the suite has no fixture support")?)?.machine;
             if let Some((theirs, ours)) = part.library.machine.zip(ours).filter(|(theirs, ours)| theirs != ours) {
                 let named = part.named.display();
                 bail!("{named} is for the architecture {theirs}, but the compiler builds for {ours}; see --target");
@@ -63,13 +63,17 @@ impl LinkLine {
         Ok(LinkLine { objects, parts, ldflags })
     }
 
+    pub fn first_to_define(&self, symbol: &str) -> Option<&Part> {
+        self.parts.iter().find(|part| part.library.defined.contains(symbol))
+    }
+
     /// A Windows program loads only the DLLs that it calls, and one that cannot be loaded must show before any case.
     pub fn load_every_dll(&mut self, symbols: &[&str]) {
         for symbol in symbols {
             let is_imported = |part: &Part| {
                 part.library.form == Form::Shared || part.library.defined.contains(&format!("__imp_{symbol}"))
             };
-            if self.parts.iter().find(|part| part.library.defined.contains(*symbol)).is_some_and(is_imported) {
+            if self.first_to_define(symbol).is_some_and(is_imported) {
                 self.ldflags.push(format!("-Wl,--undefined={symbol}"));
             }
         }
@@ -135,7 +139,9 @@ impl LinkLine {
             words.extend(flags("-Wl,--end-group").chain(self.ldflags.iter().map(OsString::from)));
             return Ok(words.into_iter().chain(flags(system_libraries(&builder.toolchain.target))).collect());
         }
-        if builder.toolchain.is_apple() {
+        if builder.toolchain.is_wasi() {
+            words.extend(libraries);
+        } else if builder.toolchain.is_apple() {
             words.extend(flags("-Wl,-export_dynamic,-headerpad_max_install_names").chain(libraries));
         } else {
             // Libraries call back into the fixture for a scripted clock, and may need each other in any order.

@@ -4,6 +4,7 @@ mod builder;
 mod cache;
 mod dlls;
 mod emulator;
+mod environment;
 mod library;
 mod link;
 mod link_line;
@@ -16,10 +17,11 @@ mod wine;
 pub use builder::{Builder, is_cxx};
 pub use cache::Cache;
 pub use emulator::Emulator;
+pub use environment::flag_assignments;
 pub use library::{Library, is_library};
 pub use link::{Linkage, find_headers, header_flags};
 pub use reference::{
-    LibraryKind, cross_reference, embedded_reference, library_stem, reference_exists, rust_library_folder,
+    LibraryKind, cross_reference, embedded_reference, library_stem, rust_library_folder, source_reference,
 };
 pub use suppliers::infer_apis;
 pub use target::{Target, system_libraries};

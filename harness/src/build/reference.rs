@@ -8,12 +8,14 @@ use std::process::Command;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use flate2::read::GzDecoder;
+use itertools::Itertools;
 
-use super::builder::Builder;
+use super::builder::{Builder, include_flags};
 use super::cache::{Cache, Key};
-use super::target::Target;
+use super::target::{Target, system_libraries};
 use crate::embedded::{HOST, REFERENCE_LIBRARIES, REFERENCE_SOURCES};
-use crate::run::run_tool;
+use crate::model::ApiId;
+use crate::process::run_tool;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum LibraryKind {
@@ -45,12 +47,32 @@ pub fn library_stem(api: &str) -> String {
     format!("tickproof_{}", api.replace('-', "_"))
 }
 
-pub fn reference_exists(api: &str) -> bool {
-    REFERENCE_SOURCES.iter().any(|(path, _)| *path == format!("{api}/lib.rs"))
+fn no_reference(name: &str) -> anyhow::Error {
+    anyhow!("this tickproof holds no reference crate `{name}`; name a library with --lib or --impl")
 }
 
-fn no_reference(api: &str) -> anyhow::Error {
-    anyhow!("there is no reference for `{api}`; name a library with --lib or --impl")
+/// A reference that the suite gives as C files. None for a kind that they are not built into.
+pub fn source_reference(
+    builder: &Builder,
+    api: &ApiId,
+    sources: &[String],
+    kind: LibraryKind,
+) -> Result<Option<PathBuf>> {
+    if kind != LibraryKind::Shared {
+        return Ok(None);
+    }
+    let (toolchain, flags) = (&builder.toolchain, include_flags([builder.tree.join("include").join(&**api)]));
+    let objects: Vec<PathBuf> =
+        sources.iter().map(|source| builder.object(&builder.tree.join(source), &flags)).try_collect()?;
+    let name = kind.file_name(Target(&toolchain.target), api);
+    let key = Key::default().word(&toolchain.identity).words(&objects).word(&name);
+    let folder = builder.cache.entry("reference", &key.name(), |folder| {
+        fs::create_dir(folder)?;
+        let mut command = toolchain.command();
+        command.arg("-shared").args(&objects).args(system_libraries(&toolchain.target).split(' '));
+        run_tool(command.arg("-o").arg(folder.join(&name))).map(drop)
+    });
+    Ok(Some(folder.with_context(|| format!("cannot build the reference of `{api}`"))?.join(name)))
 }
 
 pub fn embedded_reference(cache: &Cache, api: &str, kind: LibraryKind) -> Result<PathBuf> {
@@ -81,7 +103,7 @@ fn rust_tool(variable: &str, usual: &str) -> Result<PathBuf> {
 }
 
 pub fn cross_reference(builder: &Builder, api: &str, kind: LibraryKind) -> Result<PathBuf> {
-    ensure!(reference_exists(api), no_reference(api));
+    ensure!(REFERENCE_SOURCES.iter().any(|(path, _)| *path == format!("{api}/lib.rs")), no_reference(api));
     let target = Target(&builder.toolchain.target);
     let workspace = builder.cache.tree("sources", REFERENCE_SOURCES)?;
     let key = Key::default().word(&workspace).word(target.0).word(&builder.toolchain.identity);

@@ -9,11 +9,13 @@ use itertools::Itertools;
 use super::builder::Builder;
 use super::library::Form;
 use super::link_line::LinkLine;
-use crate::run::{Ending, Invocation, Launcher, Marker};
+use crate::model::{ApiId, Ending, Execution, Invocation, Marker, Value};
 use crate::suite::{Manifest, Suite};
-use crate::value::Value;
 
 const LOCATOR: &str = "c-fixtures/support/programs/locate.c";
+
+/// Runs a program on the target.
+pub type Execute<'a> = &'a dyn Fn(&Invocation) -> Result<Execution>;
 
 #[derive(Clone, Debug)]
 pub struct Supplier {
@@ -25,15 +27,15 @@ pub struct Supplier {
 /// With `bind_now`, a symbol that they import and nothing defines is an error too.
 pub fn find(
     builder: &Builder,
-    launcher: &Launcher,
+    execute: Execute,
     manifest: &Manifest,
     line: &LinkLine,
     symbols: &[&str],
     bind_now: bool,
 ) -> Result<Vec<Option<Supplier>>> {
-    let loaded = ask_loader(builder, launcher, manifest, line, symbols, bind_now)?;
+    let loaded = ask_loader(builder, execute, manifest, line, symbols, bind_now)?;
     let supplier = |(symbol, loaded): (&&str, Option<PathBuf>)| {
-        let Some(part) = line.parts.iter().find(|part| part.library.defined.contains(*symbol)) else {
+        let Some(part) = line.first_to_define(symbol) else {
             return Ok(loaded.map(|file| Supplier { file, is_dependency: true }));
         };
         let is_named = |file: &PathBuf| line.parts.iter().any(|part| part.library.path == *file);
@@ -50,9 +52,16 @@ pub fn find(
     symbols.iter().zip(loaded).map(supplier).collect()
 }
 
+/// For an API of the target's own. A static C library has no loader to ask, and the API's header leaves out
+/// what the system lacks.
+pub fn of_the_system(line: &LinkLine, symbols: &[&str]) -> Vec<Option<Supplier>> {
+    let file = |symbol: &str| line.first_to_define(symbol).map_or("the system".into(), |part| part.named.clone());
+    symbols.iter().map(|symbol| Some(Supplier { file: file(symbol), is_dependency: false })).collect()
+}
+
 fn ask_loader(
     builder: &Builder,
-    launcher: &Launcher,
+    execute: Execute,
     manifest: &Manifest,
     line: &LinkLine,
     symbols: &[&str],
@@ -63,7 +72,7 @@ fn ask_loader(
     let mut env = manifest.env.clone().into_iter().collect_vec();
     env.extend(bind_now.then(|| ("LD_BIND_NOW".to_owned(), "1".to_owned())));
     let params = vec![format!("symbols={}", symbols.join(",")).into()];
-    let execution = launcher.execute_patiently(&Invocation { program: program.clone(), params, input: None, env })?;
+    let execution = execute(&Invocation { program: program.clone(), params, input: None, env })?;
     let (process, observations) = (execution.process, execution.observations);
     // A memory checker's complaint about loading is left for the cases to report.
     match (observations.marker, observations.values.get("files")) {
@@ -79,18 +88,19 @@ fn ask_loader(
     }
 }
 
-/// The APIs of which the libraries have a function that no other API shares.
+/// Those of `ids` of which the libraries have a function that no other API shares.
 pub fn infer_apis(
     builder: &Builder,
-    launcher: &Launcher,
+    execute: Execute,
     suite: &Suite,
+    ids: &[ApiId],
     manifest: &Manifest,
     jobs: usize,
-) -> Result<Vec<String>> {
+) -> Result<Vec<ApiId>> {
     let line = LinkLine::new(builder, manifest, jobs)?;
     let mut owners = Vec::new();
-    for id in suite.api_ids() {
-        owners.extend(suite.function_names(id)?.iter().map(|function| (manifest.symbol(function).to_owned(), id)));
+    for id in ids {
+        owners.extend(suite.outline(id)?.functions().map(|function| (manifest.symbol(function).to_owned(), id)));
     }
     let shared = owners.iter().map(|(symbol, _)| symbol.clone()).duplicates().collect_vec();
     owners.retain(|(symbol, _)| !shared.contains(symbol));
@@ -99,12 +109,12 @@ pub fn infer_apis(
     let mut present = owners.iter().map(|(symbol, _)| is_defined(symbol)).collect_vec();
     if !present.contains(&true) {
         let symbols = owners.iter().map(|(symbol, _)| symbol.as_str()).collect_vec();
-        present = find(builder, launcher, manifest, &line, &symbols, false)?.iter().map(Option::is_some).collect();
+        present = find(builder, execute, manifest, &line, &symbols, false)?.iter().map(Option::is_some).collect();
     }
-    let apis = owners.iter().zip(present).filter(|(_, present)| *present).map(|((_, id), _)| id.to_string());
+    let apis = owners.iter().zip(present).filter(|(_, present)| *present).map(|((_, id), _)| ApiId::clone(id));
     let apis = apis.unique().collect_vec();
     if apis.is_empty() {
-        bail!("{} has none of the functions that identify an API ({})", manifest.name, suite.api_ids().join(", "));
+        bail!("{} has none of the functions that identify an API ({})", manifest.name, ids.iter().format(", "));
     }
     Ok(apis)
 }

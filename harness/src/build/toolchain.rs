@@ -8,10 +8,11 @@ use std::process::Command;
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::cache::{Key, hash_file};
+use super::environment::redacted;
 use super::target::Target;
 use crate::embedded::HOST;
-use crate::run::run_tool;
-use crate::text::shell_line;
+use crate::model::text::shell_line;
+use crate::process::run_tool;
 
 pub struct Toolchain {
     pub target: String,
@@ -81,8 +82,9 @@ impl Toolchain {
         command
     }
 
+    /// For a report, so without the values of macros.
     pub fn command_line(&self) -> String {
-        shell_line(self.words.iter().map(|word| word.to_string_lossy()))
+        shell_line(redacted(self.words.iter().map(|word| word.to_string_lossy().into_owned())))
     }
 
     /// A program of the compiler's own binary tools, such as `objcopy`.
@@ -92,6 +94,10 @@ impl Toolchain {
 
     pub fn is_apple(&self) -> bool {
         self.target.contains("apple")
+    }
+
+    pub fn is_wasi(&self) -> bool {
+        Target(&self.target).has("wasi")
     }
 
     pub fn is_windows(&self) -> bool {

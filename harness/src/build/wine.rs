@@ -10,7 +10,8 @@ use anyhow::Result;
 
 use super::builder::Builder;
 use super::cache::Key;
-use crate::run::{Runner, run_tool};
+use crate::model::Runner;
+use crate::process::run_tool;
 
 const RANDOM_SOURCE: &str = "c-fixtures/support/programs/wine_random.c";
 const SERVER_IDLE_SECONDS: u8 = 10;

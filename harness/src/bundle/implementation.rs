@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 
-use crate::build::{Library, LibraryKind, find_headers, is_cxx, reference_exists};
+use crate::build::{Library, LibraryKind, find_headers, is_cxx};
+use crate::disk::OutputFolder;
 use crate::embedded::HOST;
-use crate::output_folder::OutputFolder;
-use crate::plan::Candidate;
+use crate::engine::Candidate;
 use crate::suite::Api;
 
 /// Paths are relative to the bundle.
@@ -24,7 +24,7 @@ pub struct Copied {
 
 impl Copied {
     pub fn of(candidate: &Candidate, folder: &mut OutputFolder) -> Result<Copied> {
-        let manifest = &candidate.manifest;
+        let manifest = candidate.manifest();
         let mut copied = Copied::default();
         for (number, include) in manifest.include.iter().enumerate() {
             copied.include.push(format!("implementation/include{number}"));
@@ -48,16 +48,19 @@ impl Copied {
 
     /// What to link with if the user names nothing else.
     pub fn libraries(&self, candidate: &Candidate, api: &Api, folder: &mut OutputFolder) -> Result<Vec<String>> {
-        if !candidate.manifest.include.is_empty() {
-            find_headers(api, &candidate.manifest, &candidate.manifest.include)?;
+        if !candidate.manifest().include.is_empty() {
+            find_headers(api, candidate.manifest(), &candidate.manifest().include)?;
         }
         let mut words = self.libraries.clone();
-        let is_for_here = candidate.session.target == HOST && candidate.session.is_on_its_platform()?;
-        if candidate.links_reference && is_for_here && reference_exists(&api.id) {
-            let reference = candidate.session.reference_file(&api.id, LibraryKind::Shared)?;
+        let is_for_here = candidate.session().target() == HOST && candidate.session().is_on_its_platform()?;
+        if candidate.links_reference()
+            && is_for_here
+            && api.reference.is_some()
+            && let Some(reference) = candidate.session().reference_file(&api.id, LibraryKind::Shared)?
+        {
             words.push(copy_library(&reference, folder, "implementation/reference")?);
         }
-        Ok(words.into_iter().chain(candidate.manifest.ldflags.iter().cloned()).collect())
+        Ok(words.into_iter().chain(candidate.manifest().ldflags.iter().cloned()).collect())
     }
 }
 

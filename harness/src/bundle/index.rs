@@ -6,10 +6,8 @@ use anyhow::{Context, Result};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use crate::report::json;
-use crate::results::CaseResult;
-use crate::suite::Level;
-use crate::value::Record;
+use crate::disk::json;
+use crate::model::{ApiId, CaseId, CaseResult, FORMAT, Level, Record};
 
 pub const FILE: &str = "bundle.json";
 pub const SUITE: &str = "suite";
@@ -30,18 +28,20 @@ pub struct Index {
     pub level: Level,
     pub strict: bool,
     pub shard: Option<String>,
+    #[serde(default)]
+    pub selection: Vec<String>,
     pub has_own_headers: bool,
     pub has_baseline: bool,
     pub properties: Record,
     pub supports: Vec<String>,
-    pub apis: IndexMap<String, ApiIndex>,
+    pub apis: IndexMap<ApiId, ApiIndex>,
 }
 
 #[derive(Default, Deserialize, Serialize)]
 pub struct ApiIndex {
     /// For each property that is probed, the number of its run.
     pub probes: IndexMap<String, usize>,
-    pub cases: IndexMap<String, Vec<Variant>>,
+    pub cases: IndexMap<CaseId, Vec<Variant>>,
     /// The results of header cases, which need a compiler that tickproof can drive.
     pub inspected: Vec<CaseResult>,
 }
@@ -55,7 +55,7 @@ pub struct Variant {
 
 impl Index {
     pub fn read(folder: &Path) -> Result<Index> {
-        json::read_versioned(&folder.join(FILE)).with_context(|| format!("cannot read the bundle {}", folder.display()))
+        json::read(&folder.join(FILE), FORMAT).with_context(|| format!("cannot read the bundle {}", folder.display()))
     }
 
     pub fn suite(folder: &Path) -> PathBuf {

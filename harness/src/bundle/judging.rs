@@ -1,85 +1,188 @@
-//! Turns what came back for one API into ordinary results.
+//! A bundle that has been run, as a source of executions.
 
-use anyhow::{Context, Result};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::index::{ApiIndex, Index, Variant};
+use super::index::{self, ApiIndex, Index, Variant};
 use super::returned::{Facts, Returned};
 use super::runs::{arguments, placeholder};
-use crate::judge;
-use crate::plan::{Candidate, Profile, Step, settle_properties};
-use crate::results::{ApiReport, CaseResult, FunctionReport, Verdict};
-use crate::suite::Case;
-use crate::text::{shell_line, unknown};
+use crate::engine::{Session, Source, probe_properties};
+use crate::model::text::{shell_line, unknown};
+use crate::model::{
+    ApiId, CaseId, CaseResult, Execution, FORMAT, FunctionReport, Level, Results, Selection, Setup, Toolchain, Unjudged,
+};
+use crate::plan::{Plan, Profile};
+use crate::suite::{Case, HeaderCheck, Platform, Script, Suite, SuiteFiles};
 
-/// The results are before the baseline.
-pub fn judge_api(
-    candidate: &Candidate,
-    index: &Index,
-    returned: &Returned,
-    id: &str,
-) -> Result<(ApiReport, Vec<CaseResult>)> {
-    let session = candidate.session;
-    let listed = index.apis.get(id).ok_or_else(|| unknown("API of the bundle", id, index.apis.keys()))?;
-    let api = session.suite.api(id)?;
-    let facts = returned.api_facts(id)?;
-    let absent = facts.get("absent").split_whitespace().map(str::to_owned).collect_vec();
-    let properties = settle_properties(session, &api, &index.properties, |name, _| {
-        returned.execution(id, *listed.probes.get(name).context("the bundle's suite has been changed")?).map(Ok)
-    })?;
-    let profile = candidate.profile(&api, absent, properties);
-
-    let mut results = Vec::new();
-    for case_id in listed.cases.keys() {
-        let case = api.cases.iter().find(|case| case.id == *case_id);
-        let case = case.with_context(|| format!("the bundle's suite has no case `{case_id}`"))?;
-        let rerun = match case.header_check {
-            Some(_) => shell_line(["tickproof", "run", "--include", "DIR", "--exact", case_id]),
-            None => shell_line(["sh", "run.sh", case_id]),
-        };
-        results.push(CaseResult { rerun, ..judge_case(candidate, &profile, listed, returned, &facts, case)? });
-    }
-    let function = |name: &String| FunctionReport {
-        name: name.clone(),
-        file: (!profile.absent.contains(name)).then(|| candidate.manifest.name.clone()),
-        from_dependency: false,
-    };
-    let report = ApiReport {
-        id: api.id.clone(),
-        summary: api.summary.clone(),
-        functions: api.functions.keys().map(function).collect(),
-        properties: profile.properties.clone(),
-        requirements: api.requirements_for(index.has_own_headers),
-    };
-    Ok((report, results))
+pub struct ReturnedBundle {
+    folder: PathBuf,
+    index: Index,
+    returned: Returned,
+    session: Session,
+    target: String,
+    /// Those that were run.
+    apis: IndexMap<ApiId, (Arc<Profile>, Facts)>,
 }
 
-fn judge_case(
-    candidate: &Candidate,
-    profile: &Profile,
-    listed: &ApiIndex,
-    returned: &Returned,
-    facts: &Facts,
-    case: &Case,
-) -> Result<CaseResult> {
-    let expectation = match profile.step(&candidate.session.platform, case)? {
-        Step::Settled(result) => return Ok(*result),
-        Step::Run(expectation) => expectation,
-    };
-    if let Some(result) = listed.inspected.iter().find(|result| result.id == case.id) {
-        return Ok(expectation.grade(result.clone()));
+impl ReturnedBundle {
+    /// `level` takes the place of the bundle's.
+    pub fn open(folder: &Path, level: Option<Level>) -> Result<ReturnedBundle> {
+        let mut index = Index::read(folder)?;
+        index.level = level.unwrap_or(index.level);
+        let returned = Returned::open(folder, &index)?;
+        let setup = Setup { platform: Some(index.platform.clone()), ..Setup::default() };
+        let session = Session::with_suite(&setup, Suite::of(SuiteFiles::open_alone(&Index::suite(folder))?))?;
+        let target = index.target.clone().unwrap_or_else(|| returned.target());
+        let native = Platform::for_target(&session.suite().files, &target)?.name;
+        ensure!(
+            !index.is_for_this_system || native == session.platform().name,
+            "the bundle is for {}, but it ran on {target}; write it again with --platform {native}",
+            session.platform().name
+        );
+        let mut bundle =
+            ReturnedBundle { folder: folder.into(), index, returned, session, target, apis: IndexMap::new() };
+        let ran = bundle.returned.facts.get("apis").split_whitespace().map(ApiId::from);
+        bundle.apis = ran.map(|id| bundle.read_api(&id).map(|api| (id, api))).try_collect()?;
+        ensure!(!bundle.apis.is_empty(), "the results name no API");
+        Ok(bundle)
     }
-    let params = arguments(&profile.params(case));
-    let as_passed = |variant: &Variant| {
-        let answered = |pair: String, run: &usize| pair.replace(&placeholder(*run), facts.get(&format!("answer{run}")));
-        variant.params.iter().map(|pair| listed.probes.values().fold(pair.clone(), answered)).collect_vec()
-    };
-    let Some(variant) = listed.cases[&case.id].iter().find(|variant| as_passed(variant) == params) else {
-        let probed = profile.properties.iter().filter(|property| listed.probes.contains_key(&property.name));
-        let passed = probed.filter(|property| case.pass_properties.contains(&property.name));
-        let settings = passed.map(|property| format!("--set {}={}", property.name, property.value)).join(" ");
-        let reason = format!("the bundle could not foresee what a probe would find; write it again with {settings}");
-        return Ok(judge::unjudged(case, Verdict::Inconclusive, Some(reason)));
-    };
-    Ok(judge::judge(case, &expectation, &returned.execution(&profile.api.id, variant.run)?))
+
+    /// The cases of the APIs that were run.
+    pub fn plan(&self) -> Result<Plan> {
+        let mut chosen = Vec::new();
+        for (id, (profile, _)) in &self.apis {
+            let api = &profile.api;
+            let position = |case: &CaseId| {
+                let found = api.cases.iter().position(|own| own.id == *case);
+                found.with_context(|| format!("the bundle's suite has no case `{case}`"))
+            };
+            chosen.push((api.clone(), self.listed(id)?.cases.keys().map(position).try_collect()?));
+        }
+        Ok(Plan::of(chosen, &Selection::default()))
+    }
+
+    /// The known failures that the bundle was written with.
+    pub fn baseline(&self) -> Option<PathBuf> {
+        self.index.baseline(&self.folder)
+    }
+
+    /// What judging reads, apart from the results.
+    pub fn own_files(&self) -> Vec<PathBuf> {
+        let suite = self.suite().files.own_paths().map(Path::to_owned);
+        suite
+            .chain([self.folder.join(index::FILE), self.index.platform.clone().into()])
+            .chain(self.baseline())
+            .collect()
+    }
+
+    fn listed(&self, id: &ApiId) -> Result<&ApiIndex> {
+        self.index.apis.get(id).ok_or_else(|| unknown("API of the bundle", id, self.index.apis.keys()))
+    }
+
+    fn read_api(&self, id: &ApiId) -> Result<(Arc<Profile>, Facts)> {
+        let (index, listed) = (&self.index, self.listed(id)?);
+        let (api, facts) = (self.suite().api(id)?, self.returned.api_facts(id)?);
+        let properties = probe_properties(&self.session, &api, &index.properties, |name, _| {
+            self.returned
+                .execution(id, *listed.probes.get(name).context("the bundle's suite has been changed")?)
+                .map(Ok)
+        })?;
+        let profile = Profile {
+            api,
+            platform: self.session.platform().clone(),
+            absent: facts.get("absent").split_whitespace().map(str::to_owned).collect(),
+            supports: index.supports.clone(),
+            properties,
+            level: index.level,
+            strict: index.strict || index.is_reference && facts.get("libraries").is_empty() && !index.has_own_headers,
+        };
+        Ok((profile.into(), facts))
+    }
+}
+
+impl Source for ReturnedBundle {
+    fn suite(&self) -> &Suite {
+        self.session.suite()
+    }
+
+    fn prepare(&self, _: &Plan, _: &[ApiId]) -> Result<Results> {
+        let (index, (_, built)) = (&self.index, &self.apis[0]);
+        // Libraries that were named on the target take the place of the bundle's.
+        let name = Some(built.get("libraries")).filter(|named| !named.is_empty()).unwrap_or(&index.implementation);
+        let report = |(profile, _): &(Arc<Profile>, Facts)| {
+            let function = |function: &String| FunctionReport {
+                name: function.clone(),
+                file: (!profile.absent.contains(function)).then(|| name.to_owned()),
+                from_dependency: false,
+            };
+            profile.report(profile.api.functions.keys().map(function).collect(), index.has_own_headers)
+        };
+        let omitted = index.apis.keys().filter(|id| !self.apis.contains_key(*id));
+        Ok(Results {
+            format: FORMAT,
+            implementation: name.to_owned(),
+            platform: self.session.platform().name.clone(),
+            target: self.target.clone(),
+            level: index.level,
+            shard: index.shard.clone(),
+            selection: index.selection.clone(),
+            toolchain: Toolchain {
+                tickproof: env!("CARGO_PKG_VERSION").to_owned(),
+                compiler: built.get("compiler").to_owned(),
+                runner: Some(self.returned.facts.get("runner").to_owned()).filter(|runner| !runner.is_empty()),
+                ..Toolchain::default()
+            },
+            apis: self.apis.values().map(report).collect(),
+            absences: omitted
+                .map(|id| format!("`{id}` is in the bundle, but was not run; run make without APIS="))
+                .collect(),
+            ..Results::default()
+        })
+    }
+
+    fn profile(&self, api: &ApiId) -> Result<Arc<Profile>> {
+        Ok(self.apis[api].0.clone())
+    }
+
+    fn inspect(&self, case: &Case, _: HeaderCheck) -> Result<CaseResult> {
+        let inspected = self.listed(&case.id.api())?.inspected.iter().find(|result| result.id == case.id);
+        inspected.cloned().with_context(|| format!("the bundle has no result for `{}`", case.id))
+    }
+
+    fn execute(&self, case: &Case, script: &Script) -> Result<Result<Execution, Unjudged>> {
+        let api = case.id.api();
+        let (listed, (profile, facts)) = (self.listed(&api)?, &self.apis[&api]);
+        let as_passed = |variant: &Variant| {
+            let answered =
+                |pair: String, run: &usize| pair.replace(&placeholder(*run), facts.get(&format!("answer{run}")));
+            variant.params.iter().map(|pair| listed.probes.values().fold(pair.clone(), answered)).collect_vec()
+        };
+        let params = arguments(&profile.params(script));
+        let Some(variant) =
+            listed.cases.get(&case.id).into_iter().flatten().find(|variant| as_passed(variant) == params)
+        else {
+            let probed = profile.properties.iter().filter(|property| listed.probes.contains_key(&property.name));
+            let passed = probed.filter(|property| script.pass_properties.contains(&property.name));
+            let settings = passed.map(|property| format!("--set {}={}", property.name, property.value)).join(" ");
+            let reason = "the bundle could not foresee what a probe would find";
+            return Ok(Err(Unjudged::gap(reason, format!("write it again with {settings}"))));
+        };
+        self.returned.execution(&api, variant.run).map(Ok)
+    }
+
+    fn patience(&self) -> Option<Duration> {
+        None
+    }
+
+    fn rerun(&self, case: &Case) -> String {
+        match case.header_check() {
+            Some(_) => shell_line(["tickproof", "run", "--include", "DIR", "--exact", &case.id]),
+            None => shell_line(["sh", "run.sh", &case.id]),
+        }
+    }
 }

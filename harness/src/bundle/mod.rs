@@ -9,7 +9,5 @@ mod returned;
 mod runs;
 mod writer;
 
-pub use index::Index;
-pub use judging::judge_api;
-pub use returned::Returned;
+pub use judging::ReturnedBundle;
 pub use writer::write;

@@ -7,9 +7,9 @@ use itertools::Itertools;
 use super::implementation::Copied;
 use super::index::SUITE;
 use super::runs::{Run, placeholder};
-use crate::plan::Candidate;
+use crate::engine::Candidate;
+use crate::model::text::shell_line;
 use crate::suite::Api;
-use crate::text::shell_line;
 
 pub struct Recipe<'a> {
     pub candidate: &'a Candidate<'a>,
@@ -46,7 +46,7 @@ impl Recipe<'_> {
 
     /// `inputs` has the file name of each run's input, or an empty one.
     pub fn script(&self, libraries: &[String], inputs: &[String]) -> Result<String> {
-        let (api, manifest) = (self.api, &self.candidate.manifest);
+        let (api, manifest) = (self.api, self.candidate.manifest());
         let objects = |units: &[Unit]| units.iter().map(|unit| &unit.object).join(" ");
         let variables = [
             ("functions", api.functions.keys().map(|name| format!("{name}={}", manifest.symbol(name))).join(" ")),
@@ -107,7 +107,7 @@ impl Recipe<'_> {
     }
 
     fn support(&self) -> Vec<Unit> {
-        let sources = self.candidate.session.suite.files.listed("c-fixtures/support", ".c");
+        let sources = self.candidate.session().suite().files.listed("c-fixtures/support", ".c");
         self.units("support", sources.iter().map(|path| format!("{SUITE}/{path}")), &support_flags())
     }
 
@@ -120,18 +120,18 @@ impl Recipe<'_> {
     }
 
     fn own_sources(&self) -> Vec<Unit> {
-        let flags = [self.candidate.manifest.source_flags.clone(), self.header_flags()].concat();
+        let flags = [self.candidate.manifest().source_flags.clone(), self.header_flags()].concat();
         self.units("own", self.copied.sources.iter().cloned(), &flags)
     }
 
     fn header_flags(&self) -> Vec<String> {
         let shipped = [format!("{SUITE}/include/{}", self.api.id)];
         let folders = if self.copied.include.is_empty() { &shipped[..] } else { &self.copied.include };
-        folders.iter().map(|folder| format!("-I{folder}")).chain(self.candidate.manifest.cflags.clone()).collect()
+        folders.iter().map(|folder| format!("-I{folder}")).chain(self.candidate.manifest().cflags.clone()).collect()
     }
 
     fn fixture_flags(&self) -> Vec<String> {
-        let defines = [self.api.flag()].into_iter().chain(self.candidate.manifest.rename_flags());
+        let defines = [self.api.flag()].into_iter().chain(self.candidate.manifest().rename_flags());
         [self.header_flags(), support_flags(), defines.collect()].concat()
     }
 }

@@ -6,12 +6,13 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use nix::sys::signal::Signal;
 
 use super::index::Index;
-use crate::run::{Ending, Execution, Finished, Observations, kept_text};
+use crate::model::{Ending, Execution, Finished, Observations};
+use crate::process::kept_text;
 
 /// A `setup` file: on each line a key, a space and a value.
 pub struct Facts(HashMap<String, String>);
@@ -62,9 +63,6 @@ impl Returned {
         let (ending, duration) = end.with_context(|| complaint("end"))?;
         let text = |suffix: &str| File::open(path(suffix)).and_then(kept_text).with_context(|| complaint(suffix));
         let process = Finished { ending, duration, stdout: text("out")?, stderr: text("err")? };
-        if let Some(line) = process.stderr.lines().find(|line| line.contains(" the observation file: ")) {
-            bail!("{line}");
-        }
         let observed = match fs::read(path("observed")) {
             // A library can end the process before the fixture begins.
             Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),

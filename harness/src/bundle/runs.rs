@@ -1,5 +1,6 @@
 //! Which programs to run on a machine where nothing can read a probe's answer.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -8,9 +9,10 @@ use itertools::Itertools;
 
 use super::arithmetic;
 use super::index::{ApiIndex, Variant};
-use crate::plan::{Candidate, Profile, Step, settle_properties};
-use crate::suite::{Api, Case, Input};
-use crate::value::{Record, Value};
+use crate::engine::Candidate;
+use crate::model::{Record, Value};
+use crate::plan::{Profile, Step, open_probes, settle_properties};
+use crate::suite::{Api, Case, Input, Script};
 
 pub struct Run<'a> {
     /// The case's id, or the name of the property that is probed.
@@ -34,37 +36,29 @@ pub fn arguments(params: &Record) -> Vec<String> {
 
 /// A run's number is its position.
 pub fn plan<'a>(candidate: &Candidate, api: &'a Arc<Api>, cases: &[&'a Case]) -> Result<(Vec<Run<'a>>, ApiIndex)> {
-    let (session, manifest) = (candidate.session, &candidate.manifest);
-    let properties = settle_properties(session, api, &manifest.properties, |_, _| Ok(Err("not yet".to_owned())))?;
-    let mut profile = candidate.profile(api, Vec::new(), properties);
+    let (session, manifest) = (candidate.session(), candidate.manifest());
+    let properties = settle_properties(api, session.platform(), &manifest.properties, &HashMap::new())?;
+    let mut profile = candidate.profile_with(api, Vec::new(), properties);
     let (mut runs, mut index) = (Vec::new(), ApiIndex::default());
-    for (name, property) in &api.properties {
-        let is_open = !manifest.properties.contains_key(name) && session.platform.property(&api.id, name).is_none();
-        if let Some(probe) = property.probe.as_ref().filter(|_| is_open) {
-            index.probes.insert(name.clone(), runs.len());
-            let (params, input) = (arguments(&probe.params), probe.input.as_ref());
-            let code = arithmetic::translate(&probe.value).filter(|_| matches!(property.default, Value::Int(_)));
-            let answer =
-                code.map(|code| [vec![property.default.to_string(), code], probe.value.names.clone()].concat());
-            for report in profile.properties.iter_mut().filter(|report| answer.is_some() && report.name == *name) {
-                report.value = Value::Text(placeholder(runs.len()));
-            }
-            runs.push(Run { label: name, fixture: &probe.fixture, params, input, env: manifest.env.clone(), answer });
+    for (name, probe) in open_probes(api, session.platform(), &manifest.properties) {
+        index.probes.insert(name.to_owned(), runs.len());
+        let (params, input, default) = (arguments(&probe.params), probe.input.as_ref(), &api.properties[name].default);
+        let code = arithmetic::translate(&probe.value).filter(|_| matches!(default, Value::Int(_)));
+        let answer = code.map(|code| [vec![default.to_string(), code], probe.value.names.clone()].concat());
+        for report in profile.properties.iter_mut().filter(|report| answer.is_some() && report.name == name) {
+            report.value = Value::Text(placeholder(runs.len()));
         }
+        runs.push(Run { label: name, fixture: &probe.fixture, params, input, env: manifest.env.clone(), answer });
     }
     for case in cases {
         let mut variants = Vec::new();
-        for params in possible_params(candidate, &mut profile, &index, case)? {
-            variants.push(Variant { run: runs.len(), params: params.clone() });
-            let env = manifest.env.clone().into_iter().chain(case.env.clone()).collect();
-            runs.push(Run {
-                label: &case.id,
-                fixture: &case.fixture,
-                params,
-                input: case.input.as_ref(),
-                env,
-                answer: None,
-            });
+        if let Some(script) = case.script() {
+            for params in possible_params(&mut profile, &index, case, script) {
+                variants.push(Variant { run: runs.len(), params: params.clone() });
+                let env = manifest.env.clone().into_iter().chain(script.env.clone()).collect();
+                let input = script.input.as_ref();
+                runs.push(Run { label: &case.id, fixture: &script.fixture, params, input, env, answer: None });
+            }
         }
         index.cases.insert(case.id.clone(), variants);
     }
@@ -73,21 +67,13 @@ pub fn plan<'a>(candidate: &Candidate, api: &'a Arc<Api>, cases: &[&'a Case]) ->
 
 /// Tries both answers of each yes-or-no probe that matters. One that the target cannot work out is taken to give
 /// its default.
-fn possible_params(
-    candidate: &Candidate,
-    profile: &mut Profile,
-    index: &ApiIndex,
-    case: &Case,
-) -> Result<Vec<Vec<String>>> {
-    if case.header_check.is_some() {
-        return Ok(Vec::new());
-    }
+fn possible_params(profile: &mut Profile, index: &ApiIndex, case: &Case, script: &Script) -> Vec<Vec<String>> {
     let api = profile.api.clone();
-    let conditions = case.needs.iter().map(|name| &api.conditions[name].holds).chain(&case.supported_if);
+    let conditions = case.needs.iter().map(|name| &api.conditions[name].holds).chain(&script.supported_if);
     let deciding = conditions.flat_map(|condition| &condition.names).filter(|name| index.probes.contains_key(*name));
     let is_switch = |name: &&String| matches!(api.properties[*name].default, Value::Bool(_));
     let may_be_misjudged = !deciding.clone().all(|name| is_switch(&name));
-    let passed = case.pass_properties.iter().filter(|name| index.probes.contains_key(*name));
+    let passed = script.pass_properties.iter().filter(|name| index.probes.contains_key(*name));
 
     let switches = deciding.chain(passed).filter(is_switch).unique().collect_vec();
     let mut found = Vec::new();
@@ -95,9 +81,9 @@ fn possible_params(
         for property in profile.properties.iter_mut().filter(|property| switches.contains(&&property.name)) {
             property.value = Value::Bool(switched_on.contains(&&&property.name));
         }
-        if may_be_misjudged || matches!(profile.step(&candidate.session.platform, case)?, Step::Run(_)) {
-            found.push(arguments(&profile.params(case)));
+        if may_be_misjudged || matches!(profile.step(case), Step::Run(_)) {
+            found.push(arguments(&profile.params(script)));
         }
     }
-    Ok(found.into_iter().unique().collect())
+    found.into_iter().unique().collect()
 }

@@ -12,14 +12,13 @@ use super::index::{self, Index};
 use super::recipe::Recipe;
 use super::runs::{self, Run};
 use crate::abi::Inspector;
-use crate::judge;
-use crate::options::{Selection, Subject};
-use crate::output_folder::OutputFolder;
-use crate::plan::{Candidate, Plan, SIMULATE_VARIABLE};
-use crate::results::{self, CaseResult, Verdict};
+use crate::disk::OutputFolder;
+use crate::engine::Candidate;
+use crate::model::text::shell_line;
+use crate::model::{CaseResult, FORMAT, SIMULATE_VARIABLE, Selection, Subject, Unjudged};
+use crate::plan::Plan;
 use crate::run::{CHECKER_STATUS, Launcher};
-use crate::suite::{Api, Case, api_of};
-use crate::text::shell_line;
+use crate::suite::{Api, Case};
 
 const FIXED_FILES: [(&str, &str); 3] = [
     ("link.sh", include_str!("files/link.sh")),
@@ -35,12 +34,12 @@ pub fn write(
     selection: &Selection,
     subject: &Subject,
 ) -> Result<bool> {
-    let (session, manifest) = (candidate.session, &candidate.manifest);
+    let (session, manifest) = (candidate.session(), candidate.manifest());
     let mut folder = OutputFolder::new(path);
     let copied = Copied::of(candidate, &mut folder)?;
     let mut identity = blake3::Hasher::new();
     for part in ["cases", "c-fixtures", "include", "platforms"] {
-        for (name, bytes) in session.suite.files.under(part) {
+        for (name, bytes) in session.suite().files.under(part) {
             identity.update(bytes);
             folder.add(format!("{}/{name}", index::SUITE), bytes);
         }
@@ -48,9 +47,9 @@ pub fn write(
 
     let (mut apis, mut rules, mut has_library) = (IndexMap::new(), String::new(), !copied.sources.is_empty());
     for id in plan.api_ids() {
-        let api = session.suite.api(id)?;
-        session.platform.check_against(&api)?;
-        let cases = plan.cases().into_iter().filter(|case| api_of(&case.id) == id).collect_vec();
+        let api = session.suite().api(id)?;
+        session.platform().check_against(&api)?;
+        let cases = plan.cases_of(id);
         let (runs, mut index) = runs::plan(candidate, &api, &cases)?;
         let libraries = copied.libraries(candidate, &api, &mut folder)?;
         has_library |= !libraries.is_empty();
@@ -65,7 +64,7 @@ pub fn write(
     }
 
     let id = identity.finalize().to_hex()[..16].to_owned();
-    let (ids, timeout) = (plan.api_ids().join(" "), session.setup.timeout().as_secs_f64().ceil().to_string());
+    let (ids, timeout) = (plan.api_ids().join(" "), session.setup().timeout().as_secs_f64().ceil().to_string());
     let default = if has_library { "Left empty, it is the copy in implementation/." } else { "Required." };
     let opening = include_str!("files/Makefile").replace("@APIS@", &ids).replace("@TIMEOUT@", &timeout);
     folder.add("Makefile", opening.replace("@DEFAULT@", default) + &rules);
@@ -73,22 +72,23 @@ pub fn write(
     FIXED_FILES.into_iter().for_each(|(name, text)| folder.add(name, text));
     manifest.baseline.iter().try_for_each(|baseline| folder.copy(baseline, index::BASELINE))?;
 
-    let setup = &session.setup;
+    let setup = session.setup();
     let platform_file = setup.platform.as_deref().map(Path::new).filter(|path| path.is_file());
     let index = Index {
-        format: results::FORMAT,
+        format: FORMAT,
         id,
         implementation: manifest.name.clone(),
-        is_reference: candidate.links_reference,
+        is_reference: candidate.links_reference(),
         platform: match platform_file {
             Some(path) => std::path::absolute(path)?.display().to_string(),
-            None => session.platform.name.clone(),
+            None => session.platform().name.clone(),
         },
         is_for_this_system: setup.platform.is_none() && setup.target.is_none(),
         target: setup.target.clone(),
-        level: candidate.level,
+        level: candidate.level(),
         strict: subject.strict,
         shard: selection.shard.map(|shard| shard.to_string()),
+        selection: selection.to_arguments(),
         has_own_headers: !manifest.include.is_empty(),
         has_baseline: manifest.baseline.is_some(),
         properties: manifest.properties.clone(),
@@ -125,14 +125,16 @@ fn settings(id: &str, apis: &str, timeout: &str) -> String {
 
 /// Judges the header cases here, since no flag asks every compiler to be pedantic.
 fn inspect(candidate: &Candidate, api: &Arc<Api>, cases: &[&Case]) -> Result<Vec<CaseResult>> {
-    let session = candidate.session;
-    let checks = cases.iter().filter_map(|case| Some((case, case.header_check?)));
+    let session = candidate.session();
+    let checks = cases.iter().filter_map(|case| Some((case, case.header_check()?)));
     let builder = if session.is_on_its_platform()? { session.builder().ok() } else { None };
     let Some(builder) = builder else {
-        let reason = "checking headers needs a compiler for the target where the bundle is written; see --target";
-        return Ok(checks.map(|(case, _)| judge::unjudged(case, Verdict::Skipped, Some(reason.to_owned()))).collect());
+        let reason = "checking headers needs a compiler for the target where the bundle is written";
+        return Ok(checks
+            .map(|(case, _)| case.unjudged(Unjudged::gap(reason, "write it again with --target")))
+            .collect());
     };
-    let inspector = Inspector::new(builder, api.clone(), candidate.manifest.clone())?;
+    let inspector = Inspector::new(builder, api.clone(), candidate.manifest().clone())?;
     // make stops at a fixture that does not compile, so results come back only if none is refused.
     checks.map(|(case, check)| inspector.judge(case, check, Vec::new)).collect()
 }

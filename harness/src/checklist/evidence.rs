@@ -6,12 +6,12 @@ use std::sync::Arc;
 use anyhow::Result;
 use itertools::Itertools;
 
+use crate::model::{CaseResult, Level, Results, Verdict};
 use crate::plan::{Profile, Step};
-use crate::results::{CaseResult, Results, Verdict};
-use crate::suite::{Api, Case, Level, Platform, Suite, api_of};
+use crate::suite::{Api, Case, Platform, Suite};
 
 pub struct Evidence<'a> {
-    pub platform: &'a Platform,
+    pub platform: &'a Arc<Platform>,
     pub counted: Vec<&'a Results>,
     /// Each with the reason.
     pub ignored: Vec<(&'a Results, String)>,
@@ -37,7 +37,7 @@ pub struct Trial<'a> {
 }
 
 impl<'a> Evidence<'a> {
-    pub fn weigh(suite: &Suite, platform: &'a Platform, all: &'a [Results]) -> Result<Evidence<'a>> {
+    pub fn weigh(suite: &Suite, platform: &'a Arc<Platform>, all: &'a [Results]) -> Result<Evidence<'a>> {
         let mut evidence = Evidence { platform, counted: Vec::new(), ignored: Vec::new() };
         for results in all {
             match objection(suite, platform, results)? {
@@ -49,13 +49,13 @@ impl<'a> Evidence<'a> {
     }
 
     pub fn trials(&self, api: &Arc<Api>) -> Vec<Trial<'a>> {
-        let runs = self.counted.iter().filter(|run| run.cases.iter().any(|case| api_of(&case.id) == api.id));
+        let runs = self.counted.iter().filter(|run| run.cases.iter().any(|case| case.id.api() == api.id));
         let groups = runs.copied().into_group_map_by(|run| (&run.implementation, &run.target));
         groups.into_iter().sorted_by_key(|(key, _)| *key).map(|(_, runs)| self.trial(api, &runs)).collect()
     }
 
     fn trial(&self, api: &Arc<Api>, runs: &[&'a Results]) -> Trial<'a> {
-        let cases: HashMap<&str, &Case> = api.cases.iter().map(|case| (case.id.as_str(), case)).collect();
+        let cases: HashMap<&str, &Case> = api.cases.iter().map(|case| (&*case.id, case)).collect();
         let mut trial = Trial { results: HashMap::new(), inapplicable: Vec::new(), absent: Vec::new() };
         for run in runs {
             let report = run.apis.iter().find(|report| report.id == api.id);
@@ -63,6 +63,7 @@ impl<'a> Evidence<'a> {
             trial.absent.extend(functions.filter(|function| function.file.is_none()).map(|f| f.name.as_str()));
             let profile = Profile {
                 api: api.clone(),
+                platform: self.platform.clone(),
                 absent: Vec::new(),
                 supports: Vec::new(),
                 properties: report.map(|report| report.properties.clone()).unwrap_or_default(),
@@ -70,10 +71,10 @@ impl<'a> Evidence<'a> {
                 strict: false,
             };
             for result in &run.cases {
-                let Some(case) = cases.get(result.id.as_str()).filter(|case| case.level != Level::Info) else {
+                let Some(case) = cases.get(&*result.id).filter(|case| case.level != Level::Info) else {
                     continue;
                 };
-                let is_ruled_out = || matches!(profile.step(self.platform, case), Ok(Step::Settled(_)));
+                let is_ruled_out = || matches!(profile.step(case), Step::Settled(_));
                 if result.verdict == Verdict::Skipped && is_ruled_out() {
                     trial.inapplicable.push(&result.id);
                     continue;
@@ -130,9 +131,9 @@ impl Standing {
 
 impl Trial<'_> {
     fn standing(&self, cases: &[&Case]) -> Standing {
-        let of_case = |case: &&Case| match self.results.get(case.id.as_str()) {
+        let of_case = |case: &&Case| match self.results.get(&*case.id) {
             Some(result) => Some(Standing::of(result.verdict)),
-            None if self.inapplicable.contains(&case.id.as_str()) => None,
+            None if self.inapplicable.contains(&&*case.id) => None,
             None => Some(Standing::NotRun),
         };
         cases.iter().filter_map(of_case).max().unwrap_or(Standing::DoesNotApply)

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::evidence::{Standing, Trial};
-use crate::results::{CaseResult, Verdict};
+use crate::model::{CaseResult, Verdict};
 use crate::suite::{Api, Case};
 
 #[derive(Clone, Copy, Eq, Hash, PartialEq)]
@@ -29,7 +29,7 @@ pub struct Fix<'a> {
 pub fn ranked<'a>(api: &'a Api, trials: &[Trial<'a>]) -> Vec<Fix<'a>> {
     let mut blocked: IndexMap<Task, Vec<&CaseResult>> = IndexMap::new();
     for (case, trial) in api.cases.iter().cartesian_product(trials) {
-        let Some(result) = trial.results.get(case.id.as_str()) else { continue };
+        let Some(result) = trial.results.get(&*case.id) else { continue };
         if Standing::over(trials, &[case]) != Standing::Proved {
             tasks(case, result, trial).into_iter().for_each(|task| blocked.entry(task).or_default().push(result));
         }
@@ -41,7 +41,12 @@ pub fn ranked<'a>(api: &'a Api, trials: &[Trial<'a>]) -> Vec<Fix<'a>> {
 
 fn tasks<'a>(case: &'a Case, result: &'a CaseResult, trial: &Trial<'a>) -> Vec<Task<'a>> {
     // A result names only the first absent function that the case met.
-    let subjects = case.subject.iter().map(String::as_str).filter(|function| trial.absent.contains(function));
+    let subjects = case
+        .script()
+        .into_iter()
+        .flat_map(|script| &script.subject)
+        .map(String::as_str)
+        .filter(|function| trial.absent.contains(function));
     let absent = result.missing_function.as_deref().into_iter().chain(subjects).unique().map(Task::Add).collect_vec();
     match Standing::of(result.verdict) {
         Standing::Wrong(Verdict::UnexpectedPass) => vec![Task::UpdateBaseline],

@@ -6,9 +6,9 @@ use itertools::Itertools;
 
 use super::evidence::{Evidence, Standing, Trial};
 use super::fixes::{self, Fix, Task};
-use crate::results::{Results, Verdict};
-use crate::suite::{Api, Case, HeaderCheck, Level, Requirement, Support};
-use crate::text::{count, markdown, printable, shell_line};
+use crate::model::text::{count, markdown, printable, shell_line};
+use crate::model::{Level, Requirement, Results, Verdict};
+use crate::suite::{Api, Case, HeaderCheck, Support};
 
 /// `options` are those that make `tickproof run` choose the same suite and platform.
 pub fn render(evidence: &Evidence, apis: &[Arc<Api>], options: &[String]) -> String {
@@ -71,8 +71,8 @@ impl Section<'_> {
 
     /// A port that uses the shipped headers has none to compare.
     fn is_asked(&self, requirement: &Requirement) -> bool {
-        let has_result = |case: &&Case| self.trials.iter().any(|trial| trial.results.contains_key(case.id.as_str()));
-        !requirement.header_check().is_some_and(HeaderCheck::needs_own_headers)
+        let has_result = |case: &&Case| self.trials.iter().any(|trial| trial.results.contains_key(&*case.id));
+        !HeaderCheck::behind(&requirement.id).is_some_and(HeaderCheck::needs_own_headers)
             || self.covering(requirement).iter().any(has_result)
     }
 
@@ -81,7 +81,8 @@ impl Section<'_> {
         let support = self.evidence.platform.support(&self.api.id, name).cloned().unwrap_or_default();
         let requirements = self.judged().filter(|requirement| requirement.functions.contains(name)).collect_vec();
         let bears_on_it = |case: &&Case| {
-            case.subject.contains(name) || requirements.iter().any(|requirement| case.covers.contains(&requirement.id))
+            case.script().is_some_and(|script| script.subject.contains(name))
+                || requirements.iter().any(|requirement| case.covers.contains(&requirement.id))
         };
         let cases = self.api.cases.iter().filter(|case| case.level != Level::Info).filter(bears_on_it).collect_vec();
         let is_absent = self.trials.iter().any(|trial| trial.absent.contains(&name.as_str()));

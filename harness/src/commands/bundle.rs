@@ -4,10 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use super::Outcome;
-use crate::options::{Selection, Setup, Subject};
-use crate::plan::{Candidate, Plan, Session};
-use crate::text::{count, printable, shell_line};
+use crate::engine::{Candidate, Session};
+use crate::model::text::{count, printable, shell_line};
+use crate::model::{Selection, Setup, Status, Subject};
 use crate::{bundle, report};
 
 #[derive(clap::Args)]
@@ -23,12 +22,12 @@ pub struct Arguments {
     setup: Setup,
 }
 
-pub fn execute(arguments: &Arguments) -> Result<Outcome> {
+pub fn execute(arguments: &Arguments) -> Result<Status> {
     let Arguments { folder, selection, subject, setup } = arguments;
     ensure!(setup.runner.is_none(), "name a bundle's runner where it runs: make RUNNER=...");
     let session = Session::open(setup)?;
     let candidate = Candidate::unsimulated(&session, subject)?;
-    let plan = Plan::new(&candidate, &candidate.api_ids(&selection.apis)?, selection)?;
+    let plan = candidate.plan(selection)?;
     let has_library = bundle::write(folder, &candidate, &plan, selection, subject)?;
 
     let shown = printable(&shell_line([folder.to_string_lossy()]));
@@ -36,8 +35,8 @@ pub fn execute(arguments: &Arguments) -> Result<Outcome> {
         "bundled {} for the platform {} in {shown}\n  on the target, in that folder:  make{}\n  \
          here, with results/ brought back:  tickproof judge {shown}\n",
         count(plan.cases().len(), "case"),
-        session.platform.name,
+        session.platform().name,
         if has_library { "" } else { " LIBS=/path/to/library" },
     ));
-    Ok(Outcome::Clean)
+    Ok(Status::Conforms)
 }

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::Outcome;
-use crate::report::{self, diff, json};
+use super::outputs::read_results;
+use crate::model::Status;
+use crate::report::{self, diff};
 
 #[derive(clap::Args)]
 #[command(after_help = "Exit status: 0 nothing changed, 1 something did, 2 usage error or unreadable file.")]
@@ -18,8 +19,8 @@ pub struct Arguments {
     new: PathBuf,
 }
 
-pub fn execute(arguments: &Arguments) -> Result<Outcome> {
-    let diff = diff::between(&json::read(&arguments.old)?, &json::read(&arguments.new)?);
+pub fn execute(arguments: &Arguments) -> Result<Status> {
+    let diff = diff::between(&read_results(&arguments.old)?, &read_results(&arguments.new)?);
     report::print_document(&diff.text)?;
-    Ok(Outcome::of(diff.has_changes))
+    Ok(if diff.has_changes { Status::DoesNotConform } else { Status::Conforms })
 }

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::Outcome;
-use crate::build::{LibraryKind, library_stem, reference_exists, system_libraries};
-use crate::options::Setup;
-use crate::plan::Session;
-use crate::text::count;
-use crate::{output_file, report};
+use crate::build::{LibraryKind, library_stem, system_libraries};
+use crate::disk::output_file;
+use crate::engine::Session;
+use crate::model::text::count;
+use crate::model::{ApiId, Setup, Status};
+use crate::report;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -19,33 +19,34 @@ pub struct Arguments {
     folder: PathBuf,
     /// Only this API
     #[arg(long = "api", value_name = "ID")]
-    apis: Vec<String>,
+    apis: Vec<ApiId>,
     #[command(flatten)]
     setup: Setup,
 }
 
-pub fn execute(arguments: &Arguments) -> Result<Outcome> {
+pub fn execute(arguments: &Arguments) -> Result<Status> {
     let session = Session::open(&arguments.setup)?;
-    arguments.apis.iter().try_for_each(|id| session.suite.check_api_id(id))?;
-    let mut ids = session.suite.api_ids();
-    ids.retain(|id| arguments.apis.is_empty() || arguments.apis.iter().any(|chosen| chosen == id));
+    arguments.apis.iter().try_for_each(|id| session.suite().check_api_id(id))?;
+    let mut ids = session.suite().api_ids();
+    let has_a_library = |id: &ApiId| session.suite().outline(id).is_ok_and(|outline| !outline.is_system());
+    ids.retain(|id| arguments.apis.is_empty() && has_a_library(id) || arguments.apis.contains(id));
     let root = &arguments.folder;
     for id in &ids {
-        for (path, bytes) in session.suite.files.under(&format!("include/{id}")) {
+        for (path, bytes) in session.suite().files.under(&format!("include/{id}")) {
             write(&root.join(path), bytes)?;
         }
-        if !reference_exists(id) {
+        if session.suite().outline(id)?.reference().is_none() {
             continue;
         }
-        for kind in LibraryKind::all_for(&session.target) {
-            let library = session.reference_file(id, kind)?;
+        for kind in LibraryKind::all_for(session.target()) {
+            let Some(library) = session.reference_file(id, kind)? else { continue };
             write(&root.join("lib").join(library.file_name().unwrap_or_default()), &fs::read(&library)?)?;
         }
-        let description = pkg_config(id, &session.suite.api(id)?.summary, &session.target);
+        let description = pkg_config(id, &session.suite().api(id)?.summary, session.target());
         write(&root.join(format!("lib/pkgconfig/tickproof-{id}.pc")), description.as_bytes())?;
     }
     report::print(&format!("exported {} to {}\n", count(ids.len(), "API"), root.display()));
-    Ok(Outcome::Clean)
+    Ok(Status::Conforms)
 }
 
 fn write(path: &Path, bytes: &[u8]) -> Result<()> {

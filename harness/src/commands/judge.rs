@@ -2,18 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
-use itertools::Itertools;
+use anyhow::Result;
 
-use super::{Outcome, conclusion};
-use crate::bundle::{self, Index, Returned};
-use crate::options::{Setup, level_parser};
-use crate::output_file;
-use crate::pipeline::Pipeline;
-use crate::plan::{Candidate, Session};
-use crate::report::{self, Outputs, terminal};
-use crate::results::{Results, Toolchain};
-use crate::suite::{Level, Manifest, Platform};
+use super::outputs::Outputs;
+use crate::bundle::ReturnedBundle;
+use crate::engine::{Contract, Policy, Run};
+use crate::model::{Event, Level, Results, Status, level_parser};
+use crate::report::Progress;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -39,65 +34,18 @@ pub struct Arguments {
     outputs: Outputs,
 }
 
-pub fn execute(arguments: &Arguments) -> Result<Outcome> {
-    let index = Index::read(&arguments.folder)?;
-    let returned = Returned::open(&arguments.folder, &index)?;
-    let (suite, platform) = (Some(Index::suite(&arguments.folder)), Some(index.platform.clone()));
-    let session = Session::open(&Setup { suite, platform, ..Setup::default() })?;
-    let target = index.target.clone().unwrap_or_else(|| returned.target());
-    let native = Platform::for_target(&session.suite.files, &target)?.name;
-    ensure!(
-        !index.is_for_this_system || native == session.platform.name,
-        "the bundle is for {}, but it ran on {target}; write it again with --platform {native}",
-        session.platform.name
-    );
-    let to_bless = arguments.baseline.as_deref().filter(|_| arguments.bless);
-    arguments.outputs.check_writable()?;
-    to_bless.into_iter().try_for_each(output_file::check_writable)?;
-
-    let apis = returned.facts.get("apis").split_whitespace().collect_vec();
-    ensure!(!apis.is_empty(), "the results name no API");
-    let built = returned.api_facts(apis[0])?;
-    let candidate = candidate(&session, arguments, &index, built.get("libraries"));
-    let mut pipeline = Pipeline::new(&candidate, arguments.bless)?;
-    let mut results = Results {
-        target,
-        shard: index.shard.clone(),
-        baseline_errors: pipeline.baseline_errors()?,
-        toolchain: Toolchain {
-            tickproof: env!("CARGO_PKG_VERSION").to_owned(),
-            compiler: built.get("compiler").to_owned(),
-            runner: Some(returned.facts.get("runner").to_owned()).filter(|runner| !runner.is_empty()),
-            ..Toolchain::default()
-        },
-        ..pipeline.blank_results()
-    };
-    let mut unadjusted = Vec::new();
-    for api in apis {
-        let (report, cases) = bundle::judge_api(&candidate, &index, &returned, api)?;
-        results.apis.push(report);
-        unadjusted.extend(cases);
-    }
-    results.seconds = unadjusted.iter().map(|case| case.seconds).sum();
-
-    report::print(&terminal::opening(&results, unadjusted.len()));
-    for case in &unadjusted {
-        report::print(&terminal::case(&results, &pipeline.with_baseline(case.clone()), arguments.verbose));
-    }
-    conclusion::conclude(&mut pipeline, results, unadjusted, to_bless, &arguments.outputs)
+pub fn execute(arguments: &Arguments) -> Result<Status> {
+    arguments.outputs.conclude(judge(arguments))
 }
 
-/// `libraries` are those that were named on the target, in place of the bundle's.
-fn candidate<'s>(session: &'s Session, arguments: &Arguments, index: &Index, libraries: &str) -> Candidate<'s> {
-    let bundled_baseline = index.baseline(&arguments.folder).filter(|_| !arguments.no_baseline);
-    let manifest = Manifest {
-        name: if libraries.is_empty() { &index.implementation } else { libraries }.to_owned(),
-        baseline: arguments.baseline.clone().or(bundled_baseline),
-        supports: index.supports.clone(),
-        ..Manifest::default()
-    };
-    let mut candidate = Candidate::from_manifest(session, manifest, false);
-    candidate.level = arguments.level.unwrap_or(index.level);
-    candidate.strict = index.strict || index.is_reference && libraries.is_empty() && !index.has_own_headers;
-    candidate
+fn judge(arguments: &Arguments) -> Result<Results> {
+    let bundle = ReturnedBundle::open(&arguments.folder, arguments.level)?;
+    let baseline = arguments.baseline.clone().or(bundle.baseline().filter(|_| !arguments.no_baseline));
+    arguments.outputs.check(bundle.own_files().iter().chain(&baseline).map(PathBuf::as_path))?;
+    let (plan, progress) = (bundle.plan()?, Progress::new(arguments.verbose));
+    let observer = |event: Event| progress.show(event);
+    let policy = Policy { baseline, bless: arguments.bless, ..Policy::default() };
+    let run = Run::start(&bundle, &Contract, &plan, policy, &observer)?;
+    run.judge_all(1)?;
+    Ok(Results { no_baseline: arguments.no_baseline, ..run.finish()? })
 }

@@ -2,9 +2,8 @@
 
 use anyhow::Result;
 
-use super::Outcome;
-use crate::options::{Selection, Setup, Subject};
-use crate::plan::{Candidate, Plan, Session};
+use crate::engine::{Candidate, Session};
+use crate::model::{Selection, Setup, Status, Subject};
 use crate::report;
 
 #[derive(clap::Args)]
@@ -17,10 +16,10 @@ pub struct Arguments {
     setup: Setup,
 }
 
-pub fn execute(arguments: &Arguments) -> Result<Outcome> {
+pub fn execute(arguments: &Arguments) -> Result<Status> {
     let session = Session::open(&arguments.setup)?;
     let candidate = Candidate::new(&session, &arguments.subject)?;
-    let plan = Plan::new(&candidate, &candidate.api_ids(&arguments.selection.apis)?, &arguments.selection)?;
-    report::print(&plan.cases().iter().flat_map(|case| [case.id.as_str(), "\n"]).collect::<String>());
-    Ok(Outcome::Clean)
+    let plan = candidate.plan(&arguments.selection)?;
+    report::print(&plan.cases().iter().flat_map(|case| [&*case.id, "\n"]).collect::<String>());
+    Ok(Status::Conforms)
 }

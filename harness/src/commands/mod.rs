@@ -3,31 +3,31 @@
 mod bundle;
 mod checklist;
 mod completions;
-mod conclusion;
 mod diff;
 mod export;
 mod faults;
 mod judge;
 mod list;
+mod outputs;
 mod report;
 mod repro;
 mod requirements;
 mod run;
 mod schema;
 
-use std::ffi::OsString;
 use std::process::ExitCode;
 
-use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-use crate::text::printable;
-
-const SET_UP_ERROR: u8 = 2;
+use crate::exit;
 
 /// Checks whether a library keeps the contract of a profiling or timing C API.
 #[derive(Parser)]
-#[command(name = "tickproof", version, after_help = "Exit status: 0 conforms, 1 findings, 2 usage or set-up error.")]
+#[command(
+    name = "tickproof",
+    version,
+    after_help = "Exit status: 0 conforms, 1 findings, 2 usage or set-up error, 3 incomplete."
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -63,27 +63,9 @@ enum Command {
     Completions(completions::Arguments),
 }
 
-/// How a command that did its work ends.
-#[derive(Clone, Copy, PartialEq)]
-enum Outcome {
-    Clean,
-    Findings,
-}
-
-impl Outcome {
-    fn of(has_findings: bool) -> Outcome {
-        if has_findings { Outcome::Findings } else { Outcome::Clean }
-    }
-}
-
 /// The `tickproof` program.
 pub fn main() -> ExitCode {
-    finish(execute(std::env::args_os()))
-}
-
-/// Carries out a command line, whose first word is the program's name.
-pub(crate) fn execute(words: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> Result<ExitCode> {
-    let outcome = match Cli::parse_from(words).command {
+    exit::finish(match Cli::parse().command {
         Command::Run(arguments) => run::execute(&arguments),
         Command::List(arguments) => list::execute(&arguments),
         Command::Export(arguments) => export::execute(&arguments),
@@ -97,15 +79,5 @@ pub(crate) fn execute(words: impl IntoIterator<Item = impl Into<OsString> + Clon
         Command::Requirements(arguments) => requirements::execute(&arguments),
         Command::Schema(arguments) => schema::execute(&arguments),
         Command::Completions(arguments) => completions::execute(&arguments),
-    };
-    outcome.map(|outcome| if outcome == Outcome::Clean { ExitCode::SUCCESS } else { ExitCode::FAILURE })
-}
-
-/// Leaves nothing behind, and turns an error into its message and status.
-pub(crate) fn finish(outcome: Result<ExitCode>) -> ExitCode {
-    crate::run::clean_up();
-    outcome.unwrap_or_else(|error| {
-        eprintln!("error: {}", format!("{error:#}").lines().map(printable).collect::<Vec<_>>().join("\n  "));
-        ExitCode::from(SET_UP_ERROR)
     })
 }

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
-use super::Outcome;
-use crate::output_file;
-use crate::report::{self, failure, html, merge, summary};
+use super::outputs::{Kind, read_runs};
+use crate::disk::output_file;
+use crate::model::{Conclusion, Status};
+use crate::report::{self, failure, html, summary};
 
 #[derive(clap::Args)]
 #[command(after_help = "Exit status: 0 the page was written, whatever it shows; 2 usage error or unreadable file.")]
@@ -19,16 +20,16 @@ pub struct Arguments {
     html: PathBuf,
 }
 
-pub fn execute(arguments: &Arguments) -> Result<Outcome> {
-    let runs = merge::read(&arguments.results)?;
-    let page = arguments.html.canonicalize().ok();
-    let is_an_input = page.is_some() && arguments.results.iter().any(|path| path.canonicalize().ok() == page);
-    ensure!(!is_an_input, "the page would overwrite the results in {}", arguments.html.display());
+pub fn execute(arguments: &Arguments) -> Result<Status> {
+    let runs = read_runs(&arguments.results)?;
+    output_file::check_all([&*arguments.html], arguments.results.iter().map(PathBuf::as_path))?;
+    Kind::Html.check_replaceable(&arguments.html)?;
     output_file::write(&arguments.html, html::render(&runs)?.as_bytes())?;
     for run in &runs {
         let (context, tally) = (failure::context(&run.results), summary::tally(&run.results.cases));
-        let absence = run.absence().map(|absence| format!("; {absence}")).unwrap_or_default();
-        report::print(&format!("{context} {}: {tally}{absence}\n", run.conclusion().words));
+        let Conclusion { words, notes, .. } = Conclusion::of(&run.results);
+        let notes: String = notes.iter().map(|note| format!("; {note}")).collect();
+        report::print(&format!("{context} {words}: {tally}{notes}\n"));
     }
-    Ok(Outcome::Clean)
+    Ok(Status::Conforms)
 }

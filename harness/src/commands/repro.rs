@@ -5,11 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use itertools::Itertools;
 
-use super::Outcome;
-use crate::options::{Selection, Setup, Subject};
-use crate::plan::{Candidate, Plan, Session};
-use crate::suite::api_of;
-use crate::text::{printable, shell_line};
+use crate::engine::{Candidate, Session};
+use crate::model::text::{printable, shell_line};
+use crate::model::{ApiId, CaseId, Selection, Setup, Status, Subject};
 use crate::{report, repro};
 
 #[derive(clap::Args)]
@@ -22,19 +20,23 @@ pub struct Arguments {
     folder: PathBuf,
     /// Follows from the case; accepted so that the options of a run can be pasted
     #[arg(long = "api", value_name = "ID", hide = true)]
-    _apis: Vec<String>,
+    _apis: Vec<ApiId>,
     #[command(flatten)]
     subject: Subject,
     #[command(flatten)]
     setup: Setup,
 }
 
-pub fn execute(arguments: &Arguments) -> Result<Outcome> {
+pub fn execute(arguments: &Arguments) -> Result<Status> {
     let session = Session::open(&arguments.setup)?;
     let candidate = Candidate::new(&session, &arguments.subject)?;
-    let apis = candidate.api_ids(&[api_of(&arguments.case).to_owned()])?;
-    let selection = Selection { filters: vec![arguments.case.clone()], exact: true, ..Selection::default() };
-    let plan = Plan::new(&candidate, &apis, &selection)?;
+    let apis = vec![CaseId::from(arguments.case.as_str()).api()];
+    let plan = candidate.plan(&Selection {
+        filters: vec![arguments.case.clone()],
+        exact: true,
+        apis,
+        ..Selection::default()
+    })?;
     let case = *plan.cases().first().context("an exact filter matches a case")?;
 
     let (result, commands) = repro::write(&arguments.folder, &candidate, case)?;
@@ -42,5 +44,5 @@ pub fn execute(arguments: &Arguments) -> Result<Outcome> {
     let opening = format!("wrote a reproducer of {} ({}); its build.sh runs these:", case.id, result.verdict);
     let commands = [format!("cd {folder}")].into_iter().chain(commands).map(|line| format!("  {}\n", printable(&line)));
     report::print(&format!("{opening}\n{}", commands.format("")));
-    Ok(Outcome::Clean)
+    Ok(Status::Conforms)
 }

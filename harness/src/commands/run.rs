@@ -1,20 +1,17 @@
 //! `tickproof run`
 
 use std::num::NonZeroUsize;
-use std::path::Path;
-use std::time::Instant;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use itertools::Itertools;
 
-use super::{Outcome, conclusion};
-use crate::compare::{Comparison, Inputs};
-use crate::options::{Selection, Setup, Subject};
-use crate::output_file;
-use crate::pipeline::Pipeline;
-use crate::plan::{Candidate, Plan, Session};
-use crate::report::{Outputs, Progress};
-use crate::results::CaseResult;
+use super::outputs::Outputs;
+use crate::compare::{Against, Comparison, Inputs};
+use crate::engine::{Candidate, Contract, Policy, Run, Session, Standard};
+use crate::model::{Event, Results, Selection, Setup, Status, Subject};
+use crate::plan::Plan;
+use crate::report::Progress;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -42,54 +39,42 @@ pub struct Arguments {
     outputs: Outputs,
 }
 
-pub fn execute(arguments: &Arguments) -> Result<Outcome> {
-    let started = Instant::now();
-    let session = Session::open(&arguments.setup)?;
-    let mut candidate = Candidate::new(&session, &arguments.subject)?;
-    arguments.comparison.adapt(&mut candidate, &arguments.subject);
-    let to_bless = arguments.bless.then(|| baseline_to_bless(&candidate)).transpose()?;
-    arguments.outputs.check_writable()?;
-    to_bless.into_iter().try_for_each(output_file::check_writable)?;
-    let inputs = Inputs::gather(&candidate, &arguments.comparison.inputs, &arguments.selection)?;
-    let plan = match inputs.are_all_that_is_chosen(&arguments.selection) {
-        true => Plan::default(),
-        false if arguments.comparison.against.is_some() => {
-            Plan::runnable(&candidate, &arguments.selection)?.without_header_cases()
-        }
-        false => Plan::runnable(&candidate, &arguments.selection)?,
-    };
-    let other = arguments.comparison.other(&session, &plan, &inputs)?;
-    let mut pipeline = Pipeline {
-        repeat: arguments.repeat.get(),
-        against: other.as_ref().filter(|_| arguments.comparison.against.is_some()),
-        fail_fast: arguments.fail_fast,
-        ..Pipeline::new(&candidate, arguments.bless)?
-    };
-    let cases = plan.cases();
-    let progress = Progress::start(cases.len() + inputs.files.len(), arguments.verbose);
-    let mut results = pipeline.build(&plan)?;
-    for api in inputs.api_ids().filter(|api| plan.api_ids().all(|planned| planned != *api)) {
-        results.apis.push(candidate.prepare(api)?.report());
-    }
-
-    progress.open(&results);
-    let announce = |result: &CaseResult| progress.advance(&results, &pipeline.with_baseline(result.clone()));
-    let mut unadjusted = pipeline.run_all(&cases, announce)?;
-    for (file, other) in inputs.files.iter().cartesian_product(&other) {
-        unadjusted.push(file.compare(&candidate, other).inspect(announce)?);
-    }
-    drop(progress);
-    results.shard = arguments.selection.shard.map(|shard| shard.to_string());
-    results.seconds = started.elapsed().as_secs_f64();
-    conclusion::conclude(&mut pipeline, results, unadjusted, to_bless, &arguments.outputs)
+pub fn execute(arguments: &Arguments) -> Result<Status> {
+    arguments.outputs.conclude(run(arguments))
 }
 
-fn baseline_to_bless<'a>(candidate: &'a Candidate) -> Result<&'a Path> {
-    let manifest = &candidate.manifest;
-    ensure!(
-        !manifest.is_shipped,
-        "the baseline of {} is built in; name a file to bless with --baseline",
-        manifest.name
-    );
-    manifest.baseline.as_deref().context("--bless needs a file; name one with --baseline")
+fn run(arguments: &Arguments) -> Result<Results> {
+    let Arguments { selection, subject, comparison, setup, .. } = arguments;
+    let session = Session::open(setup)?;
+    let candidate =
+        Candidate::new(&session, subject)?.rerun_with([subject.to_arguments(), comparison.to_arguments()].concat());
+    let inputs = Inputs::gather(&candidate, &comparison.inputs, selection)?;
+    let plan = match inputs.are_all_that_is_chosen(selection) {
+        true => Plan::of(Vec::new(), selection),
+        // Header cases observe nothing, so there is nothing to compare.
+        false => candidate.runnable_plan(selection, comparison.against.is_none())?,
+    };
+    let other = comparison.other(&session, &plan, &inputs)?;
+    let own_files = [&candidate].into_iter().chain(&other).flat_map(Candidate::own_files).collect_vec();
+    let own_files = own_files.iter().map(PathBuf::as_path).chain(comparison.against.iter().map(Path::new));
+    arguments.outputs.check(own_files.chain(inputs.paths()))?;
+
+    let against = other.as_ref().filter(|_| comparison.against.is_some()).map(Against);
+    let policy = Policy {
+        // A manifest's baseline lists departures from the contract, which a comparison does not judge.
+        baseline: if against.is_some() { subject.baseline.clone() } else { candidate.baseline(arguments.bless)? },
+        bless: arguments.bless,
+        repeats: arguments.repeat.get() - 1,
+        fail_fast: arguments.fail_fast,
+        extra: inputs.counts(),
+    };
+    let progress = Progress::new(arguments.verbose);
+    let observer = |event: Event| progress.show(event);
+    let standard: &dyn Standard = against.as_ref().map_or(&Contract, |against| against);
+    let run = Run::start(&candidate, standard, &plan, policy, &observer)?;
+    run.judge_all(setup.jobs())?;
+    for (file, other) in inputs.files.iter().cartesian_product(&other) {
+        run.record(file.compare(&candidate, other)?);
+    }
+    run.finish()
 }

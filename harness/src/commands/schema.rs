@@ -3,9 +3,8 @@
 use anyhow::Result;
 use schemars::schema_for;
 
-use super::{Outcome, faults};
-use crate::report;
-use crate::results::Results;
+use crate::model::{Results, Status};
+use crate::{faults, report};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -20,11 +19,11 @@ enum Document {
     Faults,
 }
 
-pub fn execute(arguments: &Arguments) -> Result<Outcome> {
+pub fn execute(arguments: &Arguments) -> Result<Status> {
     let schema = match arguments.document {
         Document::Results => schema_for!(Results),
         Document::Faults => schema_for!(faults::Report),
     };
     report::print_document(&(serde_json::to_string_pretty(&schema)? + "\n"))?;
-    Ok(Outcome::Clean)
+    Ok(Status::Conforms)
 }

@@ -3,9 +3,8 @@
 use indexmap::IndexMap;
 use itertools::{EitherOrBoth, Itertools};
 
-use crate::results::FailedCheck;
-use crate::text::count;
-use crate::value::{Record, Value};
+use crate::model::text::count;
+use crate::model::{FailedCheck, Record, Value};
 
 const EXAMPLES: usize = 3;
 
@@ -77,6 +76,8 @@ impl Differences {
                 .iter()
                 .map(|[at, ours, theirs]| format!("{at} = {ours}; {other} has {theirs}"))
                 .collect(),
+            values: Some(field.examples.iter().map(|[at, ours, _]| format!("{at} = {ours}")).join(", ")),
+            side: None,
             observed_at: None,
             check,
         };

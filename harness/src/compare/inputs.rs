@@ -5,26 +5,20 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use itertools::Itertools;
 use walkdir::WalkDir;
 
 use super::differences::Differences;
 use super::stream::{Stream, with_stream};
-use crate::options::Selection;
-use crate::plan::Candidate;
-use crate::results::{CaseResult, Verdict};
-use crate::run::{Ending, Execution, Marker};
+use crate::engine::Candidate;
+use crate::model::text::{printable, shell_line};
+use crate::model::{ApiId, CaseId, CaseResult, Ending, Execution, Marker, Record, Selection, Value, Verdict};
+use crate::run::input_argument;
 use crate::suite::{Api, Dump};
-use crate::text::{printable, shell_line};
-use crate::value::{Record, Value};
 
 /// On top of the timeout, a file gets a second for each of these.
 const BYTES_PER_SECOND: u64 = 1 << 20;
-
-pub fn is_input_id(id: &str) -> bool {
-    id.split("::").nth(1) == Some("input")
-}
 
 #[derive(Default)]
 pub struct Inputs {
@@ -32,7 +26,7 @@ pub struct Inputs {
 }
 
 pub struct InputFile {
-    id: String,
+    id: CaseId,
     api: Arc<Api>,
     path: PathBuf,
 }
@@ -44,15 +38,15 @@ impl Inputs {
             return Ok(Inputs::default());
         }
         let ids = candidate.api_ids(&selection.apis)?;
-        let mut apis: Vec<Arc<Api>> = ids.iter().map(|id| candidate.session.suite.api(id)).try_collect()?;
+        let mut apis: Vec<Arc<Api>> = ids.iter().map(|id| candidate.session().suite().api(id)).try_collect()?;
         apis.retain(|api| api.dump.is_some());
-        ensure!(!apis.is_empty(), "--input needs an API that reads files, unlike {}", ids.join(", "));
+        ensure!(!apis.is_empty(), "--input needs an API that reads files, unlike {}", ids.iter().format(", "));
         let found: Vec<Vec<PathBuf>> = paths.iter().map(|path| files_at(path)).try_collect()?;
         let pairs = apis.iter().cartesian_product(found.into_iter().flatten().unique());
         let chosen =
             pairs.enumerate().filter(|(position, _)| selection.shard.is_none_or(|shard| shard.takes(*position)));
         let files = chosen.map(|(_, (api, path))| {
-            let id = printable(&format!("{}::input::{}", api.id, path.display()));
+            let id = CaseId::new(&api.id, CaseId::INPUT_GROUP, &printable(&path.to_string_lossy()));
             InputFile { id, api: api.clone(), path }
         });
         Ok(Inputs { files: files.collect() })
@@ -65,8 +59,18 @@ impl Inputs {
         !selection.filters.is_empty() && selection.filters.iter().all(is_ours)
     }
 
-    pub fn api_ids(&self) -> impl Iterator<Item = &str> {
-        self.files.iter().map(|file| file.api.id.as_str()).unique()
+    /// Each API, with its number of files.
+    pub fn counts(&self) -> Vec<(ApiId, usize)> {
+        self.files
+            .iter()
+            .map(|file| file.api.id.clone())
+            .dedup_with_count()
+            .map(|(number, api)| (api, number))
+            .collect()
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().map(|file| file.path.as_path())
     }
 }
 
@@ -96,14 +100,15 @@ fn files_at(path: &Path) -> Result<Vec<PathBuf>> {
 impl InputFile {
     pub fn compare(&self, ours: &Candidate, theirs: &Candidate) -> Result<CaseResult> {
         let Dump { fixture, record } = self.api.dump.as_ref().context("only an API with a dump has inputs")?;
-        let (launcher, list) = (&ours.session.launcher, record.get_ref());
+        let (launcher, list) = (&*ours.session().launcher()?, record.get_ref());
         let invocation = |candidate: &Candidate| {
-            candidate
-                .prepare(&self.api.id)?
-                .invocation(fixture.get_ref(), &Record::new(), None)?
-                .with_input_file(&self.path)
+            let invocation = candidate.prepared(&self.api.id)?.invocation(fixture.get_ref(), &Record::new(), None)?;
+            let mut invocation = invocation.map_err(|why| anyhow!("cannot read an input: {}", why.reason()))?;
+            invocation.params.push(input_argument(&self.path)?);
+            anyhow::Ok(invocation)
         };
-        let timeout = launcher.timeout + Duration::from_secs(self.path.metadata()?.len() / BYTES_PER_SECOND);
+        let timeout =
+            ours.session().setup().timeout() + Duration::from_secs(self.path.metadata()?.len() / BYTES_PER_SECOND);
         let mut differences = Differences::default();
         // Ours holds theirs up if it hangs, so theirs gets longer.
         let ((counts, their_run), our_run) = with_stream(launcher, &invocation(ours)?, list, timeout, |our_stream| {
@@ -116,7 +121,7 @@ impl InputFile {
         let total = format!("{list}_count");
         differences.compare(&total, &total, Some(&our_count), Some(&their_count));
         differences.compare_records("", "", &our_run.observations.values, &their_run.observations.values);
-        let other = &theirs.manifest.name;
+        let other = &theirs.manifest().name;
         let (verdict, reason) = match (mishap(&our_run)?, mishap(&their_run)?) {
             (None, None) if differences.is_empty() => (Verdict::Pass, None),
             (None, None) => (Verdict::Fail, None),
@@ -135,7 +140,7 @@ impl InputFile {
             seconds: our_run.process.duration.as_secs_f64(),
             rerun: format!(
                 "{} {}",
-                ours.rerun,
+                ours.rerun_command(),
                 shell_line(["--api", &self.api.id, "--input", &path, "--exact", &self.id])
             ),
             source: path,
@@ -175,7 +180,7 @@ fn compare_streams(
 /// How a dump failed to finish, if it did.
 fn mishap(run: &Execution) -> Result<Option<(Verdict, String)>> {
     Ok(match (&run.observations.marker, run.process.ending) {
-        (Some(Marker::Skip(reason) | Marker::Inconclusive(reason)), _) => bail!("cannot read an input: {reason}"),
+        (Some(Marker::Unjudged(why)), _) => bail!("cannot read an input: {}", why.reason()),
         (Some(Marker::Missing(function)), _) => Some((Verdict::Missing, format!("called the absent {function}"))),
         (Some(Marker::End), Ending::Exited(0)) => {
             run.observations.damage.clone().map(|damage| (Verdict::Crash, damage))

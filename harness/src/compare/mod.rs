@@ -9,12 +9,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-pub use cases::compare_case;
-pub use inputs::{Inputs, is_input_id};
+pub use cases::Against;
+pub use inputs::Inputs;
 
-use crate::options::Subject;
-use crate::plan::{Candidate, Plan, Session};
-use crate::text::shell_line;
+use crate::engine::{Candidate, Session};
+use crate::model::Subject;
+use crate::plan::Plan;
 
 #[derive(clap::Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Comparing with another implementation")]
@@ -38,18 +38,16 @@ impl Comparison {
             choice => Subject { implementation: choice.clone(), ..Subject::default() },
         };
         let other = Candidate::new(session, &subject)?;
-        let compared = plan.api_ids().filter(|_| self.against.is_some()).chain(inputs.api_ids());
-        for api in other.api_ids(&compared.map(str::to_owned).collect::<Vec<_>>())? {
-            other.prepare(&api)?;
+        let of_inputs = inputs.counts().into_iter().map(|(api, _)| api);
+        let compared = plan.api_ids().filter(|_| self.against.is_some()).cloned().chain(of_inputs);
+        for api in other.api_ids(&compared.collect::<Vec<_>>())? {
+            other.prepared(&api)?;
         }
         Ok(Some(other))
     }
 
-    /// A manifest's baseline lists departures from the contract, which `--against` does not judge.
-    pub fn adapt(&self, candidate: &mut Candidate, subject: &Subject) {
-        if let Some(against) = &self.against {
-            candidate.manifest.baseline.clone_from(&subject.baseline);
-            candidate.rerun += &format!(" {}", shell_line(["--against", against]));
-        }
+    /// The option that gives another run the same standard.
+    pub fn to_arguments(&self) -> Vec<String> {
+        self.against.iter().flat_map(|other| ["--against".to_owned(), other.clone()]).collect()
     }
 }

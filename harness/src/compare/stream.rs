@@ -7,8 +7,8 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow};
 use nix::sys::stat::Mode;
 
-use crate::run::{Execution, Invocation, Launcher, Line, Observations};
-use crate::value::Value;
+use crate::model::{Execution, Invocation, Line, Observations, Value};
+use crate::run::Launcher;
 
 pub struct Stream<'a> {
     reader: BufReader<File>,

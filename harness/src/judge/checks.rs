@@ -3,13 +3,21 @@
 use std::cmp::Ordering;
 use std::collections::HashMap;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use itertools::Itertools;
 
 use super::scope::Scope;
-use crate::results::FailedCheck;
-use crate::suite::{Bound, Check, Expression, Operand, Rule};
-use crate::value::Value;
+use crate::model::{FailedCheck, Value};
+use crate::suite::{Bound, Check, Expression, Mistake, Operand, Rule};
+
+pub enum Outcome {
+    Holds,
+    /// Its `when` is false, or its list is empty.
+    HasNothingToJudge,
+    Fails(Failure),
+    /// The check itself is wrong.
+    Broken(String),
+}
 
 pub struct Failure {
     pub report: FailedCheck,
@@ -25,22 +33,34 @@ struct Breach {
     allowed: String,
     derivation: Vec<String>,
     lacks_value: bool,
+    side: &'static str,
 }
 
-pub fn apply(check: &Check, scope: &Scope, sites: &HashMap<String, String>) -> Option<Failure> {
+pub fn apply(check: &Check, scope: &Scope, sites: &HashMap<String, String>) -> Outcome {
     let outcome = match &check.rule {
         Rule::Expect(expected) => scope.require(&check.name).map(|observed| mismatch(&check.name, observed, expected)),
-        Rule::Bound(bound) => out_of_bounds(&check.name, bound, scope),
-        Rule::Relation(relation) => scope.holds(relation).map(|holds| (!holds).then(|| broken(relation, scope))),
+        Rule::Bound(bound) => match is_in_force(&check.name, bound, scope) {
+            Ok(false) => return Outcome::HasNothingToJudge,
+            in_force => in_force.and_then(|_| out_of_bounds(&check.name, bound, scope)),
+        },
+        Rule::Relation(relation) => scope.holds(relation).map(|holds| (!holds).then(|| untrue(relation, scope))),
     };
-    let mut breach = outcome.unwrap_or_else(|error| {
-        let allowed = match &check.rule {
-            Rule::Expect(expected) => expected.describe(&check.name),
-            Rule::Bound(_) => "a number within the bounds".to_owned(),
-            Rule::Relation(relation) => relation.to_string(),
-        };
-        Some(Breach { observed: error.to_string(), allowed, lacks_value: true, ..Breach::default() })
-    })?;
+    match outcome {
+        Ok(None) => Outcome::Holds,
+        Ok(Some(breach)) => Outcome::Fails(explain(check, breach, scope, sites)),
+        Err(error) if error.is::<Mistake>() => Outcome::Broken(error.to_string()),
+        Err(error) => {
+            let allowed = match &check.rule {
+                Rule::Expect(expected) => expected.describe(&check.name),
+                Rule::Bound(_) => "a number within the bounds".to_owned(),
+                Rule::Relation(relation) => relation.to_string(),
+            };
+            Outcome::Fails(explain(check, without_value(error.to_string(), allowed), scope, sites))
+        }
+    }
+}
+
+fn explain(check: &Check, mut breach: Breach, scope: &Scope, sites: &HashMap<String, String>) -> Failure {
     let names = check.names();
     let definitions = names.iter().unique().filter_map(|name| scope.definition(name).map(|that| (name, that)));
     breach.derivation.extend(definitions.clone().map(|(name, that)| format!("{name} = {}", with_values(that, scope))));
@@ -48,7 +68,14 @@ pub fn apply(check: &Check, scope: &Scope, sites: &HashMap<String, String>) -> O
     let unindexed = breach.path.split(['[', ']']).step_by(2).join("");
     let indirect = definitions.flat_map(|(_, that)| &that.names).map(String::as_str);
     let site = [unindexed.as_str()].into_iter().chain(names.iter().copied()).chain(indirect).find_map(|n| sites.get(n));
+    // Settings are left out, because a probed one may differ on another machine.
+    let values = match &check.rule {
+        Rule::Relation(relation) if !breach.lacks_value => values_of(relation, scope, |name| scope.is_observed(name)),
+        _ => breach.observed.clone(),
+    };
     let report = FailedCheck {
+        values: Some(values),
+        side: Some(breach.side.to_owned()),
         check: check.name.clone(),
         observed: breach.observed,
         observed_at: site.cloned(),
@@ -56,11 +83,20 @@ pub fn apply(check: &Check, scope: &Scope, sites: &HashMap<String, String>) -> O
         allowed_at: check.origin.to_string(),
         derivation: breach.derivation,
     };
-    Some(Failure { report, lacks_value: breach.lacks_value })
+    Failure { report, lacks_value: breach.lacks_value }
 }
 
-fn breach_at(path: &str, observed: &Value, allowed: String) -> Breach {
+/// `limit` is a value that would have been allowed.
+fn breach_at(path: &str, observed: &Value, limit: Option<&Value>, allowed: String) -> Breach {
+    let side = match (observed, limit.and_then(|limit| order(observed, limit))) {
+        (Value::Real(number), _) if number.is_nan() => "not a number",
+        (Value::Real(number), _) if number.is_infinite() => "infinite",
+        (_, Some(Ordering::Less)) => "below",
+        (_, Some(Ordering::Greater)) => "above",
+        _ => "different",
+    };
     Breach {
+        side,
         path: path.to_owned(),
         observed: format!("{path} = {}", observed.describe(path)),
         allowed,
@@ -80,7 +116,8 @@ fn mismatch(path: &str, observed: &Value, expected: &Value) -> Option<Breach> {
         }
         (Value::List(items), Value::List(wanted)) if items.len() != wanted.len() => Some(Breach {
             observed: format!("{path} has length {}: {}", items.len(), observed.describe("")),
-            ..breach_at(path, observed, format!("length {}: {}", wanted.len(), expected.describe("")))
+            side: if items.len() < wanted.len() { "too short" } else { "too long" },
+            ..breach_at(path, observed, None, format!("length {}: {}", wanted.len(), expected.describe("")))
         }),
         (Value::List(items), Value::List(wanted)) => {
             let pairs = items.iter().zip(wanted).enumerate().filter(|(_, (item, wanted))| item != wanted);
@@ -89,13 +126,16 @@ fn mismatch(path: &str, observed: &Value, expected: &Value) -> Option<Breach> {
             breaches.take(100).min_by_key(|breach| breach.lacks_value)
         }
         _ if observed == expected || order(observed, expected) == Some(Ordering::Equal) => None,
-        _ => Some(breach_at(path, observed, expected.describe(path))),
+        _ => Some(breach_at(path, observed, Some(expected), expected.describe(path))),
     }
 }
 
 fn unobserved(path: &str, wanted: &Value) -> Breach {
-    let observed = format!("`{path}` was not observed");
-    Breach { observed, allowed: wanted.describe(path), lacks_value: true, ..Breach::default() }
+    without_value(format!("`{path}` was not observed"), wanted.describe(path))
+}
+
+fn without_value(observed: String, allowed: String) -> Breach {
+    Breach { observed, allowed, lacks_value: true, side: "without a usable value", ..Breach::default() }
 }
 
 /// None unless both are numbers, and neither is NaN. Integers compare exactly.
@@ -113,12 +153,14 @@ fn distance(left: &Value, right: &Value) -> Option<Value> {
     }
 }
 
+fn is_in_force(name: &str, bound: &Bound, scope: &Scope) -> Result<bool> {
+    // `equals` may give a whole list, whose length is then judged.
+    let may_be_whole = matches!(bound.equals, Some(Operand::Computed(_)));
+    let is_empty = !may_be_whole && matches!(scope.get(name), Some(Value::List(items)) if items.is_empty());
+    Ok(bound.when.as_ref().map_or(Ok(true), |when| scope.holds(when))? && !is_empty)
+}
+
 fn out_of_bounds(name: &str, bound: &Bound, scope: &Scope) -> Result<Option<Breach>> {
-    if let Some(when) = &bound.when
-        && !scope.holds(when)?
-    {
-        return Ok(None);
-    }
     let operands = [("min", &bound.min), ("max", &bound.max), ("equals", &bound.equals), ("within", &bound.within)];
     let resolve = |operand: &Operand| match operand {
         Operand::Literal(value) => Ok(value.clone()),
@@ -126,6 +168,10 @@ fn out_of_bounds(name: &str, bound: &Bound, scope: &Scope) -> Result<Option<Brea
     };
     let limits: Vec<Option<Value>> = operands.iter().map(|(_, o)| o.as_ref().map(resolve).transpose()).try_collect()?;
     let [min, max, equals, within] = limits.into_iter().collect_array().context("a bound has four operands")?;
+    let is_no_number = |limit: &&Value| !matches!(limit, Value::Int(_) | Value::Real(_) | Value::None);
+    if let Some(limit) = [&min, &max, &within].into_iter().flatten().find(is_no_number) {
+        bail!(Mistake(format!("a bound of `{name}` gives {}, not a number", limit.kind())));
+    }
 
     let is_at_most = |low: &Value, high: &Value| order(low, high).is_some_and(Ordering::is_le);
     let admits = |item: &Value, equals: Option<&Value>| match (equals, &within) {
@@ -142,7 +188,7 @@ fn out_of_bounds(name: &str, bound: &Bound, scope: &Scope) -> Result<Option<Brea
             (.., Some(wanted), Some(slack)) => format!("{wanted}, give or take {slack}"),
             (.., wanted, _) => wanted.unwrap_or_default(),
         };
-        breach_at(path, item, allowed)
+        breach_at(path, item, equals.or(min.as_ref()).or(max.as_ref()), allowed)
     };
     let breach = match (scope.require(name)?, &equals) {
         (observed @ Value::List(items), Some(whole @ Value::List(wanted))) if items.len() != wanted.len() => {
@@ -159,16 +205,18 @@ fn out_of_bounds(name: &str, bound: &Bound, scope: &Scope) -> Result<Option<Brea
     Ok(breach.map(|breach| Breach { derivation: derivation.collect(), ..breach }))
 }
 
-fn broken(relation: &Expression, scope: &Scope) -> Breach {
-    Breach { observed: values_of(relation, scope), allowed: relation.to_string(), ..Breach::default() }
+fn untrue(relation: &Expression, scope: &Scope) -> Breach {
+    let observed = values_of(relation, scope, |_| true);
+    Breach { observed, allowed: relation.to_string(), side: "false", ..Breach::default() }
 }
 
-fn values_of(expression: &Expression, scope: &Scope) -> String {
-    expression.names.iter().filter_map(|name| Some(format!("{name} = {}", scope.get(name)?.describe(name)))).join(", ")
+fn values_of(expression: &Expression, scope: &Scope, is_shown: impl Fn(&str) -> bool) -> String {
+    let names = expression.names.iter().filter(|name| is_shown(name));
+    names.filter_map(|name| Some(format!("{name} = {}", scope.get(name)?.describe(name)))).join(", ")
 }
 
 fn with_values(expression: &Expression, scope: &Scope) -> String {
-    match values_of(expression, scope) {
+    match values_of(expression, scope, |_| true) {
         values if values.is_empty() => expression.to_string(),
         values => format!("{expression}, with {values}"),
     }

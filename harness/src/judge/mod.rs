@@ -2,13 +2,14 @@
 
 mod baseline;
 mod checks;
+mod probes;
 mod repeats;
 mod scope;
 #[cfg(test)]
 mod tests;
 mod verdict;
 
-pub use baseline::{apply_baseline, failure_to_pin};
+pub use baseline::{apply_baseline, blessing, changed_features, is_known, without_baseline};
+pub use probes::answer;
 pub use repeats::combine_runs;
-pub use scope::Scope;
-pub use verdict::{Expectation, judge, missing, unjudged};
+pub use verdict::judge;

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::results::{CaseResult, Repeats, Verdict};
+use crate::model::{CaseResult, FailedCheck, Repeats, Verdict};
 
 pub fn combine_runs(mut runs: Vec<CaseResult>) -> Option<CaseResult> {
     if runs.len() < 2 {
@@ -22,6 +22,21 @@ pub fn combine_runs(mut runs: Vec<CaseResult>) -> Option<CaseResult> {
         varied: if kinds.len() > 1 { kinds.iter().map(describe).collect() } else { Vec::new() },
     };
     let seconds = runs.iter().map(|run| run.seconds).sum();
-    let worst = runs.into_iter().min_by_key(|run| (!run.verdict.is_defect(), run.verdict != Verdict::Inconclusive))?;
+    let rank = |run: &&CaseResult| {
+        (run.verdict != Verdict::Broken, !run.verdict.is_defect(), run.verdict != Verdict::Inconclusive)
+    };
+    let mut worst = runs.iter().min_by_key(rank)?.clone();
+    for failure in &mut worst.failures {
+        let twins = runs.iter().flat_map(|run| &run.failures).filter(|twin| twin.check == failure.check).collect_vec();
+        let is_steady = |part: fn(&FailedCheck) -> &Option<String>| {
+            runs.iter()
+                .filter(|run| run.verdict.is_defect())
+                .all(|run| run.failures.iter().any(|twin| twin.check == failure.check && part(twin) == part(failure)))
+        };
+        let (values_repeat, side_repeats) =
+            (twins.len() > 1 && is_steady(|that| &that.values), is_steady(|that| &that.side));
+        failure.values.take_if(|_| !values_repeat);
+        failure.side.take_if(|_| !side_repeats);
+    }
     Some(CaseResult { repeats: Some(repeats), seconds, ..worst })
 }

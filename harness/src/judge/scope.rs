@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use anyhow::{Result, anyhow};
+use itertools::Itertools;
 
-use crate::run::Execution;
-use crate::suite::Expression;
-use crate::value::{Record, Value};
+use crate::model::{Execution, Record, Value};
+use crate::suite::{Expression, Mistake};
 
 pub struct Scope<'a> {
     observed: &'a Record,
@@ -41,6 +41,7 @@ impl<'a> Scope<'a> {
 
     pub fn require(&self, name: &str) -> Result<&Value> {
         self.get(name).ok_or_else(|| match self.underivable.get(name) {
+            Some(error) if error.is::<Mistake>() => Mistake(format!("`{name}` has no value: {error}")).into(),
             Some(error) => anyhow!("`{name}` has no value: {error}"),
             None => anyhow!("`{name}` was not observed"),
         })
@@ -54,6 +55,21 @@ impl<'a> Scope<'a> {
     pub fn holds(&self, expression: &Expression) -> Result<bool> {
         expression.names.iter().try_for_each(|name| self.require(name).map(drop))?;
         expression.holds(|name| self.get(name))
+    }
+
+    /// Whether the value comes from the run, directly or through `let`, and not only from the case or the set-up.
+    pub fn is_observed(&self, name: &str) -> bool {
+        let is_own = |name: &str| self.observed.contains_key(name) || !self.settings.contains_key(name);
+        let position = self.definitions.iter().position(|(defined, _)| defined == name);
+        let Some(position) = position else { return is_own(name) };
+        let mut pending = self.definitions[position].1.names.iter().collect_vec();
+        for (defined, expression) in self.definitions[..position].iter().rev() {
+            if pending.contains(&defined) {
+                pending.retain(|name| *name != defined);
+                pending.extend(&expression.names);
+            }
+        }
+        pending.into_iter().any(|name| is_own(name))
     }
 
     pub fn definition(&self, name: &str) -> Option<&Expression> {

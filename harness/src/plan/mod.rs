@@ -1,15 +1,9 @@
-//! Crosses cases with an implementation and a platform.
+//! Chooses cases, and crosses them with an implementation and a platform. Nothing here starts a process.
 
-mod candidate;
-mod prepared;
 mod profile;
 mod properties;
 mod selection;
-mod session;
 
-pub use candidate::{Candidate, SIMULATE_VARIABLE};
-pub use prepared::Prepared;
 pub use profile::{Profile, Step};
-pub use properties::settle_properties;
-pub use selection::Plan;
-pub use session::Session;
+pub use properties::{Answer, open_probes, settle_properties};
+pub use selection::{HeaderCases, Plan};

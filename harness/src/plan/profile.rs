@@ -2,16 +2,15 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
 use itertools::Itertools;
 
-use crate::judge::{self, Expectation};
-use crate::results::{CaseResult, PropertyReport, Verdict};
-use crate::suite::{Api, Case, Level, Platform};
-use crate::value::{Record, Value};
+use super::properties::is_guessed;
+use crate::model::{ApiReport, CaseResult, FunctionReport, Level, PropertyReport, Record, Unjudged, Value, Verdict};
+use crate::suite::{Api, Case, Expectation, Expression, Grade, HeaderCheck, Platform, Procedure, Script};
 
 pub struct Profile {
     pub api: Arc<Api>,
+    pub platform: Arc<Platform>,
     /// Functions that the implementation lacks.
     pub absent: Vec<String>,
     /// Functions that it implements although the platform file refuses them.
@@ -24,58 +23,122 @@ pub struct Profile {
 pub enum Step<'a> {
     /// The result is known without running anything.
     Settled(Box<CaseResult>),
+    Inspect(HeaderCheck, Grade),
     Run(Expectation<'a>),
 }
 
 impl Profile {
-    /// The parameters that the case's fixture is given.
-    pub fn params(&self, case: &Case) -> Record {
-        let passed = self.properties.iter().filter(|property| case.pass_properties.contains(&property.name));
-        passed.map(|property| (property.name.clone(), property.value.clone())).chain(case.params.clone()).collect()
+    /// The parameters that the fixture is given.
+    pub fn params(&self, script: &Script) -> Record {
+        let passed = self.properties.iter().filter(|property| script.pass_properties.contains(&property.name));
+        passed.map(|property| (property.name.clone(), property.value.clone())).chain(script.params.clone()).collect()
     }
 
-    pub fn step<'a>(&self, platform: &Platform, case: &'a Case) -> Result<Step<'a>> {
-        let skip = |reason: String| Ok(Step::Settled(judge::unjudged(case, Verdict::Skipped, Some(reason)).into()));
-        if let Some(function) = self.absent.iter().find(|absent| case.subject.contains(absent)) {
-            return Ok(Step::Settled(judge::missing(case, function).into()));
+    /// Why the machine cannot be trusted with these cases: each fatal condition that one of them lacks.
+    pub fn fatal_errors(&self, cases: &[&Case]) -> Vec<String> {
+        let settings = self.settings();
+        let needed = cases.iter().flat_map(|case| &case.needs).unique().map(|name| &self.api.conditions[name]);
+        let unmet = needed.filter(|that| that.is_fatal && holds(&that.holds, &settings) == Ok(false));
+        let with_values = unmet.map(|condition| {
+            let values = condition.holds.names.iter().map(|name| format!("{name} = {}", settings[name]));
+            format!("{}: {} ({})", self.api.id, condition.otherwise, values.format(", "))
+        });
+        with_values.collect()
+    }
+
+    pub fn report(&self, functions: Vec<FunctionReport>, has_own_headers: bool) -> ApiReport {
+        ApiReport {
+            id: self.api.id.clone(),
+            summary: self.api.summary.clone(),
+            functions,
+            properties: self.properties.clone(),
+            requirements: self.api.requirements_for(has_own_headers),
         }
-        let mut settings: Record = self.properties.iter().map(|p| (p.name.clone(), p.value.clone())).collect();
-        settings.extend(case.params.clone());
+    }
+
+    pub fn step<'a>(&self, case: &'a Case) -> Step<'a> {
+        self.try_step(case).unwrap_or_else(|why| Step::Settled(case.unjudged(why).into()))
+    }
+
+    fn try_step<'a>(&self, case: &'a Case) -> Result<Step<'a>, Unjudged> {
+        let mut settings = self.settings();
+        if let Some(script) = case.script() {
+            if let Some(function) = self.absent.iter().find(|absent| script.subject.contains(absent)) {
+                return Ok(Step::Settled(case.missing(function).into()));
+            }
+            settings.extend(script.params.clone());
+        }
+        self.check_needs(case, &settings)?;
+        let script = match &case.procedure {
+            Procedure::Inspect(check) => return Ok(Step::Inspect(*check, self.grade(case, Verdict::Pass))),
+            Procedure::Run(script) => script,
+        };
+        let (checks, on_success) = match (self.lack_of_support(script, &mut settings)?, &script.unsupported) {
+            (None, _) => (&script.checks, Verdict::Pass),
+            (Some(_), Some(checks)) => (checks, Verdict::Unsupported),
+            (Some(why), None) => return Err(why),
+        };
+        Ok(Step::Run(Expectation { script, checks, settings, grade: self.grade(case, on_success) }))
+    }
+
+    fn settings(&self) -> Record {
+        self.properties.iter().map(|property| (property.name.clone(), property.value.clone())).collect()
+    }
+
+    fn check_needs(&self, case: &Case, settings: &Record) -> Result<(), Unjudged> {
+        let mut unmet = Vec::new();
         for condition in case.needs.iter().map(|name| &self.api.conditions[name]) {
-            if !condition.holds.holds(|name| settings.get(name)).with_context(|| case.origin.to_string())? {
-                return skip(condition.otherwise.clone());
+            let reason = &condition.otherwise;
+            match &condition.remedy {
+                _ if holds(&condition.holds, settings)? => {}
+                _ if condition.is_fatal => unmet.push(Unjudged::gap(reason, "run it on a system without that fault")),
+                Some(remedy) => unmet.push(Unjudged::gap(reason, remedy)),
+                None => unmet.push(self.ruled_out(&condition.holds, reason.clone())),
             }
         }
+        // A case that does not apply is no gap, whatever else it lacks.
+        unmet.into_iter().min_by_key(|why| !matches!(why, Unjudged::DoesNotApply(_))).map_or(Ok(()), Err)
+    }
 
+    /// Why the library need not support what the script tries. Adds what the platform file says to `settings`.
+    fn lack_of_support(&self, script: &Script, settings: &mut Record) -> Result<Option<Unjudged>, Unjudged> {
+        let Profile { api, platform, .. } = self;
         let table =
-            case.subject.iter().filter_map(|name| Some((name, platform.support(&self.api.id, name)?))).collect_vec();
+            script.subject.iter().filter_map(|name| Some((name, platform.support(&api.id, name)?))).collect_vec();
         let resolution = table.iter().filter_map(|(_, support)| support.resolution_ns).max().unwrap_or(0);
         settings.entry("resolution_ns".to_owned()).or_insert(Value::Int(resolution.into()));
         let mut refusals = table.iter().filter(|(name, _)| !self.supports.contains(name));
-        let unsupported = match refusals.find_map(|(name, support)| Some((name, support.refusal.clone()?))) {
-            Some((function, refusal)) => {
-                settings.insert("refusal".to_owned(), refusal);
-                Some(format!("{} refuses {function}, which this case needs", platform.name))
-            }
-            None => match &case.supported_if {
-                Some(that) if !that.holds(|name| settings.get(name)).with_context(|| case.origin.to_string())? => {
-                    Some(format!("this case needs `{that}`"))
-                }
-                _ => None,
-            },
-        };
-        let (checks, on_success) = match (unsupported, &case.unsupported) {
-            (None, _) => (&case.checks, Verdict::Pass),
-            (Some(_), Some(checks)) => (checks, Verdict::Unsupported),
-            (Some(reason), None) => return skip(reason),
-        };
-        let is_graded = case.level <= self.level;
-        let is_judged = is_graded || case.level == Level::Info && self.strict;
-        Ok(Step::Run(Expectation {
-            checks,
-            on_success: if is_graded { on_success } else { Verdict::Info },
-            is_judged,
-            settings,
-        }))
+        if let Some((function, refusal)) = refusals.find_map(|(name, support)| Some((name, support.refusal.clone()?))) {
+            settings.insert("refusal".to_owned(), refusal);
+            let reason = format!("{} refuses {function}, which this case needs", platform.name);
+            return Ok(Some(Unjudged::DoesNotApply(reason)));
+        }
+        Ok(match &script.supported_if {
+            Some(that) if !holds(that, settings)? => Some(self.ruled_out(that, format!("this case needs `{that}`"))),
+            _ => None,
+        })
     }
+
+    /// Only a property that is known can rule a case out.
+    fn ruled_out(&self, by: &Expression, reason: String) -> Unjudged {
+        match self.properties.iter().find(|property| by.names.contains(&property.name) && is_guessed(property)) {
+            Some(PropertyReport { name, .. }) => Unjudged::gap(
+                format!("the probe of `{name}` gave no answer"),
+                format!("declare it with --set {name}=VALUE"),
+            ),
+            None => Unjudged::DoesNotApply(reason),
+        }
+    }
+
+    fn grade(&self, case: &Case, on_success: Verdict) -> Grade {
+        let is_graded = case.level <= self.level;
+        Grade {
+            on_success: if is_graded { on_success } else { Verdict::Info },
+            is_judged: is_graded || case.level == Level::Info && self.strict,
+        }
+    }
+}
+
+fn holds(condition: &Expression, settings: &Record) -> Result<bool, Unjudged> {
+    condition.holds(|name| settings.get(name)).map_err(|error| Unjudged::Broken(error.to_string()))
 }

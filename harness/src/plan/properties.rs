@@ -1,48 +1,61 @@
 //! Settles each property of an implementation: declared, from the platform, probed, or by default.
 
-use anyhow::{Error, Result, bail};
+use std::collections::HashMap;
 
-use super::session::Session;
-use crate::judge::Scope;
-use crate::results::PropertyReport;
-use crate::run::{Execution, Marker, in_parallel};
-use crate::suite::{Api, Probe, Property};
-use crate::value::{Record, Value};
+use anyhow::{Result, bail};
 
-/// `run_probe` gives what a property's probe did, or why it could not run.
+use crate::model::{PropertyReport, Record, Unjudged, Value};
+use crate::suite::{Api, Platform, Probe, Property};
+
+const UNANSWERED: &str = "default; no answer from its probe";
+
+/// What a probe found, or why it found nothing.
+pub type Answer = Result<Value, Unjudged>;
+
+/// The probes of those properties that nothing else settles.
+pub fn open_probes<'a>(api: &'a Api, platform: &Platform, declared: &Record) -> Vec<(&'a str, &'a Probe)> {
+    let is_open = |name: &str| !declared.contains_key(name) && platform.property(&api.id, name).is_none();
+    let open = api.properties.iter().filter(|(name, _)| is_open(name));
+    open.filter_map(|(name, property)| Some((name.as_str(), property.probe.as_ref()?))).collect()
+}
+
 pub fn settle_properties(
-    session: &Session,
     api: &Api,
+    platform: &Platform,
     declared: &Record,
-    run_probe: impl Fn(&str, &Probe) -> Result<Result<Execution, String>> + Sync,
+    answers: &HashMap<&str, Answer>,
 ) -> Result<Vec<PropertyReport>> {
-    let settle_one = |name: &str, property: &Property| -> Result<(Value, String)> {
+    let settle = |name: &str, property: &Property| -> Result<(Value, String)> {
         if let Some(value) = declared.get(name) {
             return Ok((property.accept(name, value)?, "declared".to_owned()));
         }
-        if let Some(value) = session.platform.property(&api.id, name) {
+        if let Some(value) = platform.property(&api.id, name) {
             return Ok((property.accept(name, value)?, "platform".to_owned()));
         }
-        let Some(probe) = &property.probe else { return Ok((property.default.clone(), "default".to_owned())) };
-        // A library that breaks the probe is for the cases to blame.
-        let answered = run_probe(name, probe)?.map_err(Error::msg).and_then(|execution| answer(probe, &execution));
-        Ok(match answered.and_then(|value| property.accept(name, &value)) {
-            Ok(value) => (value, "probed".to_owned()),
-            Err(error) => (property.default.clone(), format!("default; no answer from its probe: {error}")),
-        })
+        let origin = match answers.get(name) {
+            None => "default".to_owned(),
+            Some(Ok(value)) => match property.accept(name, value) {
+                Ok(value) => return Ok((value, "probed".to_owned())),
+                Err(error) => format!("{UNANSWERED}: {error}"),
+            },
+            Some(Err(Unjudged::Broken(mistake))) => {
+                bail!("the probe of the property `{name}` of `{}` is broken: {mistake}", api.id)
+            }
+            Some(Err(Unjudged::DoesNotApply(reason))) => format!("default; {reason}"),
+            // A library that breaks the probe is for the cases to blame.
+            Some(Err(why)) => format!("{UNANSWERED}: {}", why.reason()),
+        };
+        Ok((property.default.clone(), origin))
     };
-    let properties: Vec<_> = api.properties.iter().collect();
-    in_parallel(&properties, session.setup.jobs(), |(name, property)| {
-        let (value, origin) = settle_one(name, property)?;
-        Ok(PropertyReport { name: name.to_string(), summary: property.summary.clone(), value, origin })
-    })
+    let report = |(name, property): (&String, &Property)| {
+        let (value, origin) = settle(name, property)?;
+        let is_feature = answers.contains_key(name.as_str()) && api.is_feature(name);
+        Ok(PropertyReport { name: name.clone(), summary: property.summary.clone(), value, origin, is_feature })
+    };
+    api.properties.iter().map(report).collect()
 }
 
-fn answer(probe: &Probe, execution: &Execution) -> Result<Value> {
-    match &execution.observations.marker {
-        Some(Marker::End) => Scope::new(execution, &probe.params, &[]).evaluate(&probe.value),
-        Some(Marker::Missing(function)) => bail!("there is no {function}"),
-        Some(Marker::Skip(reason) | Marker::Inconclusive(reason)) => bail!("{reason}"),
-        None => bail!("the process {}", execution.process.ending),
-    }
+/// Whether the value is only a default that stands in for what a probe should have found.
+pub(super) fn is_guessed(property: &PropertyReport) -> bool {
+    property.origin.starts_with(UNANSWERED)
 }

@@ -5,75 +5,92 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use itertools::Itertools;
 
-use super::candidate::Candidate;
-use crate::options::Selection;
-use crate::suite::{Api, Case, HeaderCheck, api_of};
+use crate::model::{ApiId, CaseId, Selection};
+use crate::suite::{Api, Case, Suite};
 
-#[derive(Default)]
+/// Which cases about headers there are to choose from.
+#[derive(Clone, Copy, PartialEq)]
+pub enum HeaderCases {
+    None,
+    OfShippedHeaders,
+    OfOwnHeaders,
+}
+
 pub struct Plan {
     /// Each API that has chosen cases, with their positions in it.
     chosen: Vec<(Arc<Api>, Vec<usize>)>,
+    selection: Selection,
 }
 
 impl Plan {
     /// `ids` are the APIs to choose from.
-    pub fn new(candidate: &Candidate, ids: &[String], selection: &Selection) -> Result<Plan> {
-        candidate.check_declarations(ids)?;
-        let Selection { filters, exact, shard, .. } = selection;
+    pub fn new(suite: &Suite, ids: &[ApiId], selection: &Selection, headers: HeaderCases) -> Result<Plan> {
+        let Selection { filters, skips, exact, shard, .. } = selection;
         // Loading only the API of an exact id keeps a process for each test cheap.
-        let may_match = |id: &&String| !*exact || filters.is_empty() || filters.iter().any(|f| api_of(f) == *id);
-        let apis: Vec<Arc<Api>> =
-            ids.iter().filter(may_match).map(|id| candidate.session.suite.api(id)).try_collect()?;
-        let exists = |case: &Case| {
-            !candidate.manifest.include.is_empty() || !case.header_check.is_some_and(HeaderCheck::needs_own_headers)
+        let are_case_ids = *exact && !filters.is_empty() && filters.iter().all(|filter| filter.contains("::"));
+        let may_match = |id: &&ApiId| !are_case_ids || filters.iter().any(|f| CaseId::from(f.as_str()).api() == **id);
+        let apis: Vec<Arc<Api>> = ids.iter().filter(may_match).map(|id| suite.api(id)).try_collect()?;
+        let exists = |case: &Case| match case.header_check() {
+            Some(check) if check.needs_own_headers() => headers == HeaderCases::OfOwnHeaders,
+            Some(_) => headers != HeaderCases::None,
+            None => true,
         };
-        let matches = |filter: &String, case: &Case| if *exact { case.id == *filter } else { case.id.contains(filter) };
+        let matches = |filter: &str, case: &Case| {
+            let by_id = if *exact { *case.id == *filter } else { case.id.contains(filter) };
+            by_id || case.covers.iter().any(|requirement| **requirement == *filter)
+        };
         let all = || apis.iter().flat_map(|api| &api.cases).filter(|case| exists(case));
         if let Some(filter) = filters.iter().find(|filter| !all().any(|case| matches(filter, case))) {
-            if apis.iter().flat_map(|api| &api.cases).any(|case| matches(filter, case)) {
+            if headers != HeaderCases::None && apis.iter().flat_map(|api| &api.cases).any(|case| matches(filter, case))
+            {
                 bail!("`{filter}` matches only cases that compare the library's own headers; name them with --include");
             }
-            let nearest = all().min_by_key(|case| strsim::levenshtein(filter, &case.id)).filter(|_| *exact);
+            let nearest = all().filter(|_| *exact).min_by_key(|case| strsim::levenshtein(filter, &case.id));
             let advice = nearest.map(|case| format!("; did you mean `{}`?", case.id)).unwrap_or_default();
-            bail!("no case of {} matches `{filter}`{advice}", ids.join(", "));
+            bail!("no case of {} matches `{filter}`{advice}", ids.iter().format(", "));
         }
 
         let mut position = 0;
         let mut takes = |case: &Case| {
             let is_named = filters.is_empty() || filters.iter().any(|filter| matches(filter, case));
-            let is_wanted = is_named && exists(case) && (case.volatile || !selection.volatile);
+            let is_left_out =
+                skips.iter().any(|skip| matches(skip, case)) || selection.volatile && !case.manner.volatile;
+            let is_wanted = is_named && !is_left_out && exists(case);
             position += usize::from(is_wanted);
             is_wanted && shard.is_none_or(|shard| shard.takes(position - 1))
         };
         let chosen = apis.iter().map(|api| (api.clone(), api.cases.iter().positions(&mut takes).collect_vec()));
-        Ok(Plan { chosen: chosen.filter(|(_, positions)| !positions.is_empty()).collect() })
+        let chosen = chosen.filter(|(_, positions)| !positions.is_empty()).collect();
+        Ok(Plan { chosen, selection: Selection { apis: ids.to_vec(), ..selection.clone() } })
     }
 
-    /// For a run: an API that has neither a library nor a reference is left out, with a note.
-    pub fn runnable(candidate: &Candidate, selection: &Selection) -> Result<Plan> {
-        let mut plan = Plan::new(candidate, &candidate.api_ids(&selection.apis)?, selection)?;
-        if selection.apis.is_empty() && plan.api_ids().any(|id| candidate.can_run(id)) {
-            for id in plan.api_ids().filter(|id| !candidate.can_run(id)) {
-                eprintln!("note: `{id}` has no reference, so it runs only with --lib or --impl");
-            }
-            plan.chosen.retain(|(api, _)| candidate.can_run(&api.id));
-        }
-        Ok(plan)
+    /// For cases that were chosen elsewhere.
+    pub fn of(chosen: Vec<(Arc<Api>, Vec<usize>)>, selection: &Selection) -> Plan {
+        Plan { chosen, selection: selection.clone() }
     }
 
-    /// For a comparison, since such cases observe nothing.
-    pub fn without_header_cases(mut self) -> Plan {
-        for (api, positions) in &mut self.chosen {
-            positions.retain(|position| api.cases[*position].header_check.is_none());
-        }
-        self
+    pub fn only(&self, is_kept: impl Fn(&Case) -> bool, selection: &Selection) -> Plan {
+        let narrow = |(api, positions): &(Arc<Api>, Vec<usize>)| {
+            let kept = positions.iter().copied().filter(|position| is_kept(&api.cases[*position])).collect_vec();
+            (!kept.is_empty()).then(|| (api.clone(), kept))
+        };
+        Plan::of(self.chosen.iter().filter_map(narrow).collect(), selection)
     }
 
-    pub fn api_ids(&self) -> impl Iterator<Item = &str> {
-        self.chosen.iter().map(|(api, _)| api.id.as_str())
+    pub fn selection(&self) -> &Selection {
+        &self.selection
+    }
+
+    pub fn api_ids(&self) -> impl Iterator<Item = &ApiId> {
+        self.chosen.iter().map(|(api, _)| &api.id)
     }
 
     pub fn cases(&self) -> Vec<&Case> {
-        self.chosen.iter().flat_map(|(api, positions)| positions.iter().map(|position| &api.cases[*position])).collect()
+        self.api_ids().flat_map(|id| self.cases_of(id)).collect()
+    }
+
+    pub fn cases_of(&self, id: &ApiId) -> Vec<&Case> {
+        let own = self.chosen.iter().filter(|(api, _)| api.id == *id);
+        own.flat_map(|(api, positions)| positions.iter().map(|position| &api.cases[*position])).collect()
     }
 }

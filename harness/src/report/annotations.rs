@@ -5,9 +5,8 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::failure;
-use crate::results::{CaseResult, Results, Verdict};
-use crate::suite::api_of;
-use crate::text::printable;
+use crate::model::text::printable;
+use crate::model::{CaseResult, Results, Verdict};
 
 pub fn render(results: &Results) -> String {
     let context = failure::context(results);
@@ -18,7 +17,7 @@ pub fn render(results: &Results) -> String {
             _ => return None,
         };
         let title = format!("{} {} ({context})", case.verdict, case.id);
-        let account = failure::account(case, results.requirements_of(api_of(&case.id)));
+        let account = failure::account(case, results.requirements_of(&case.id.api()));
         let message = account.iter().map(|line| format!("{:<9} {}", line.label, line.text)).join("\n");
         Some(command(severity, &[position(case), vec![("title", &title)]].concat(), &message))
     });

@@ -4,9 +4,8 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::{failure, terminal};
-use crate::results::{CaseResult, Results, Verdict};
-use crate::text::{count, printable};
-use crate::value::Value;
+use crate::model::text::{count, printable};
+use crate::model::{CaseResult, Results, Value, Verdict};
 
 /// Two long values are shown from this many characters before they part.
 const LEAD_CHARS: usize = 60;
@@ -21,7 +20,7 @@ pub fn between(old: &Results, new: &Results) -> Diff {
     let (before, after) = (by_id(old), by_id(new));
     let pairs = after.iter().filter_map(|(id, case)| Some((*before.get(id)?, *case))).collect_vec();
     let only = |these: &IndexMap<&str, &CaseResult>, others: &IndexMap<&str, &CaseResult>| {
-        let alone = these.values().filter(|case| !others.contains_key(case.id.as_str()));
+        let alone = these.values().filter(|case| !others.contains_key(&*case.id));
         alone.map(|case| format!("  {}: {}\n", printable(&case.id), verdict(case))).collect_vec()
     };
     let sections = [
@@ -43,7 +42,7 @@ pub fn between(old: &Results, new: &Results) -> Diff {
 }
 
 fn by_id(results: &Results) -> IndexMap<&str, &CaseResult> {
-    results.cases.iter().map(|case| (case.id.as_str(), case)).collect()
+    results.cases.iter().map(|case| (&*case.id, case)).collect()
 }
 
 fn verdict(case: &CaseResult) -> String {

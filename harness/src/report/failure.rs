@@ -2,9 +2,8 @@
 
 use serde::Serialize;
 
-use crate::results::{CaseResult, Results};
-use crate::suite::Requirement;
-use crate::text::printable;
+use crate::model::text::printable;
+use crate::model::{CaseResult, Requirement, Results, Verdict};
 
 /// Source positions line up here, if the text before them is short enough.
 const POSITION_COLUMN: usize = 44;
@@ -36,7 +35,11 @@ pub fn account<'a>(case: &CaseResult, requirements: impl IntoIterator<Item = &'a
     }
     line("case", &case.summary, case.failures.is_empty().then_some(&case.source));
     if let Some(reason) = &case.reason {
-        line(if case.verdict.is_gap() { "reason" } else { "observed" }, reason, None);
+        line(
+            if case.verdict.is_withheld() || case.verdict == Verdict::Broken { "reason" } else { "observed" },
+            reason,
+            None,
+        );
     }
     for failure in &case.failures {
         line("observed", &failure.observed, failure.observed_at.as_ref());
@@ -50,7 +53,9 @@ pub fn account<'a>(case: &CaseResult, requirements: impl IntoIterator<Item = &'a
         line("repeats", &format!("failed {} of {} runs", repeats.failed, repeats.runs), None);
         repeats.varied.iter().for_each(|kind| line("", kind, None));
     }
-    for (label, text) in [("baseline", &case.baseline), ("hint", &case.hint)] {
+    for (label, text) in
+        [("under", &case.circumstance), ("remedy", &case.remedy), ("baseline", &case.baseline), ("hint", &case.hint)]
+    {
         text.iter().for_each(|text| line(label, text, None));
     }
     line("rerun", &case.rerun, None);

@@ -6,16 +6,15 @@ use anyhow::Result;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::failure;
-use crate::results::{CaseResult, Results, Verdict};
-use crate::suite::api_of;
-use crate::text::printable;
+use crate::model::text::printable;
+use crate::model::{CaseResult, Conclusion, Results, Status, Verdict};
 
 pub fn render(results: &Results) -> Result<String> {
     let context = failure::context(results);
     let mut report = Report::new(format!("tickproof: {context}"));
     report.set_time(duration(results.seconds));
     for (api, cases) in results.cases_by_api() {
-        let mut suite = suite(results, api, &context);
+        let mut suite = suite(results, &api, &context);
         suite.set_time(duration(cases.iter().map(|case| case.seconds).sum()));
         suite.add_test_cases(cases.into_iter().map(|case| test_case(results, case, &context)));
         report.add_test_suite(suite);
@@ -23,6 +22,15 @@ pub fn render(results: &Results) -> Result<String> {
     if !results.baseline_errors.is_empty() {
         let mut suite = suite(results, "baseline", &context);
         suite.add_test_case(stale_baseline(&results.baseline_errors));
+        report.add_test_suite(suite);
+    }
+    // Without it, a reader of the report alone would see nothing fail.
+    let conclusion = Conclusion::of(results);
+    if matches!(conclusion.status, Status::Error | Status::Incomplete) {
+        let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
+        status.set_message(conclusion.words).set_description(conclusion.notes.join("\n"));
+        let mut suite = suite(results, "run", &context);
+        suite.add_test_case(TestCase::new("run::is_judged_in_full", status));
         report.add_test_suite(suite);
     }
     Ok(report.to_string()?)
@@ -46,7 +54,7 @@ fn suite(results: &Results, name: &str, context: &str) -> TestSuite {
 }
 
 fn test_case(results: &Results, case: &CaseResult, context: &str) -> TestCase {
-    let api = api_of(&case.id);
+    let api = &case.id.api();
     let mut status = match case.verdict {
         Verdict::Pass | Verdict::Unsupported | Verdict::Info => TestCaseStatus::success(),
         // JUnit has no expected failure.

@@ -1,15 +1,12 @@
 //! Joins the results files that are parts of one run.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use itertools::Itertools;
 
-use super::json;
-use super::summary::{self, Conclusion};
-use crate::options::Shard;
-use crate::results::{Results, Verdict};
+use crate::model::{Results, Shard};
 
 /// More absent shards than this are counted, not named.
 const MOST_NAMED_SHARDS: usize = 20;
@@ -27,8 +24,12 @@ impl Run {
         Ok(Run { shards: shard.try_collect()?, results, files: Vec::new() })
     }
 
+    pub fn read_from(self, file: &Path) -> Run {
+        Run { files: vec![file.to_owned()], ..self }
+    }
+
     /// Says which shards are absent, if any are.
-    pub fn absence(&self) -> Option<String> {
+    fn absence(&self) -> Option<String> {
         let count = self.shards.first()?.count;
         let absent = (1..=count).filter(|index| self.shards.iter().all(|shard| shard.index != *index));
         let mut named = absent.map(|index| Shard { index, count });
@@ -40,19 +41,15 @@ impl Run {
         }
     }
 
-    pub fn conclusion(&self) -> Conclusion {
-        match self.absence().is_some() && !self.results.has_findings() {
-            true => Conclusion { words: "is incomplete".into(), tone: Verdict::Inconclusive },
-            false => summary::conclusion(&self.results),
-        }
-    }
-
     /// A file that repeats a case is another run, so no verdict is ever overwritten.
     fn continues_with(&self, part: &Run) -> bool {
         let set_up = |Run { results, shards, .. }: &Run| {
             let Results { implementation, platform, target, simulated, level, against, toolchain, .. } = results;
+            // Shards deal out what their filters chose, so those of other filters do not add up.
+            let dealt =
+                shards.first().map(|shard| (shard.count, results.selection.clone(), results.dealt_from.clone()));
             let names = [implementation, platform, target, &toolchain.version].map(String::clone);
-            (names, *simulated, *level, against.clone(), toolchain.runner.clone(), shards.first().map(|s| s.count))
+            (names, *simulated, *level, against.clone(), toolchain.runner.clone(), dealt)
         };
         let ids: HashSet<_> = self.results.cases.iter().map(|case| &case.id).collect();
         set_up(self) == set_up(part)
@@ -61,11 +58,14 @@ impl Run {
     }
 
     fn add(&mut self, part: Run) {
-        let Results { apis, cases, baseline_errors, seconds, .. } = &mut self.results;
+        let Results { apis, cases, baseline_errors, errors, absences, selection, seconds, .. } = &mut self.results;
         let known = apis.iter().map(|api| api.id.clone()).collect_vec();
         apis.extend(part.results.apis.into_iter().filter(|api| !known.contains(&api.id)));
         cases.extend(part.results.cases);
-        *baseline_errors = baseline_errors.drain(..).chain(part.results.baseline_errors).unique().collect();
+        let Results { baseline_errors: stale, errors: wrong, absences: absent, selection: chosen, .. } = part.results;
+        for (own, more) in [(baseline_errors, stale), (errors, wrong), (absences, absent), (selection, chosen)] {
+            *own = own.drain(..).chain(more).unique().collect();
+        }
         *seconds += part.results.seconds;
         self.files.extend(part.files);
         self.shards.extend(part.shards);
@@ -73,16 +73,18 @@ impl Run {
 }
 
 /// The runs are in the order of their first files.
-pub fn read(paths: &[PathBuf]) -> Result<Vec<Run>> {
+pub fn join(parts: Vec<Run>) -> Vec<Run> {
     let mut runs: Vec<Run> = Vec::new();
-    for path in paths.iter().unique() {
-        let part =
-            Run::new(json::read(path)?).with_context(|| format!("cannot read results from {}", path.display()))?;
-        let part = Run { files: vec![path.clone()], ..part };
+    for part in parts {
         match runs.iter_mut().find(|run| run.continues_with(&part)) {
             Some(run) => run.add(part),
             None => runs.push(part),
         }
     }
-    Ok(runs)
+    for run in &mut runs {
+        let absence = run.absence();
+        run.results.absences.extend(absence);
+        run.results.shard = None;
+    }
+    runs
 }

@@ -4,12 +4,9 @@ mod annotations;
 pub mod diff;
 pub mod failure;
 pub mod html;
-pub mod json;
-mod junit;
+pub mod junit;
 pub mod merge;
-mod outputs;
 mod progress;
-pub mod requirements;
 pub mod summary;
 pub mod terminal;
 
@@ -17,7 +14,6 @@ use std::io::{ErrorKind, Write};
 
 use anyhow::{Context, Result};
 
-pub use outputs::Outputs;
 pub use progress::Progress;
 
 /// Prints to stdout. A reader that has gone away, such as `head`, is not an error.

@@ -5,11 +5,9 @@ use std::env;
 use console::Style;
 use itertools::Itertools;
 
-use super::summary::{self, Conclusion};
-use super::{annotations, failure};
-use crate::results::{ApiReport, CaseResult, Results, Verdict};
-use crate::suite::api_of;
-use crate::text::{count, printable};
+use super::{annotations, failure, summary};
+use crate::model::text::{count, printable};
+use crate::model::{ApiReport, CaseResult, Conclusion, Results, Verdict};
 
 /// These have a column in the summary even when no case got them.
 const ALWAYS_COUNTED: [Verdict; 4] = [Verdict::Pass, Verdict::Skipped, Verdict::Inconclusive, Verdict::Fail];
@@ -44,7 +42,7 @@ pub fn case(results: &Results, case: &CaseResult, verbose: bool) -> String {
     let varied = case.repeats.iter().flat_map(|repeats| &repeats.varied).collect_vec();
     let (id, style) = (printable(&case.id), style_of(case.verdict));
     if case.verdict.fails_the_run() {
-        let account = failure::describe(case, &failure::context(results), results.requirements_of(api_of(&case.id)));
+        let account = failure::describe(case, &failure::context(results), results.requirements_of(&case.id.api()));
         let (verdict, rest) = account.split_at(case.verdict.to_string().len());
         format!("{}{rest}\n", style.apply_to(verdict))
     } else if !varied.is_empty() {
@@ -63,26 +61,44 @@ pub fn case(results: &Results, case: &CaseResult, verbose: bool) -> String {
 pub fn summary(results: &Results) -> String {
     let is_github = env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true");
     let annotations = if is_github { annotations::render(results) } else { String::new() };
-    let Conclusion { words, tone } = summary::conclusion(results);
-    let conclusion = format!(
+    [annotations, gaps(results), table(results), conclusion(results)].iter().filter(|part| !part.is_empty()).join("\n")
+}
+
+/// For a run whose cases something else has counted.
+pub fn closing(results: &Results) -> String {
+    gaps(results) + &conclusion(results)
+}
+
+/// The last line. The causes of an error are for whoever reports that.
+pub fn conclusion(results: &Results) -> String {
+    let conclusion = Conclusion::of(results);
+    let notes = conclusion.notes.iter().filter(|_| !conclusion.is_error()).map(|note| format!("; {note}"));
+    format!(
         "{} {}: {} in {:.1} s{}\n",
         failure::context(results),
-        style_of(tone).apply_to(words),
+        style_of(conclusion.tone).apply_to(&conclusion.words),
         summary::tally(&results.cases),
         results.seconds,
-        results.shard.iter().map(|shard| format!(" (shard {shard} only)")).format(""),
-    );
-    [annotations, gaps(results), table(results), conclusion].iter().filter(|part| !part.is_empty()).join("\n")
+        notes.format(""),
+    )
 }
 
 /// Why cases were not judged, and which requirements that left with no verdict.
 fn gaps(results: &Results) -> String {
-    let unjudged = results.cases.iter().filter(|case| case.verdict.is_gap());
-    let by_reason = unjudged.into_group_map_by(|case| (case.verdict, case.headline()));
+    let label = |case: &CaseResult| match case.ungraded_verdict {
+        Some(verdict) => format!("{verdict}, not judged at this level"),
+        None if case.is_open_gap_at(results.level) => "not judged".to_owned(),
+        None if case.is_gap_at(results.level) => "accepted gap".to_owned(),
+        None => case.verdict.to_string(),
+    };
+    let unjudged = results.cases.iter().filter(|case| case.verdict.is_withheld() || case.died_unjudged());
+    let by_reason = unjudged.into_group_map_by(|case| (label(case), case.headline()));
     let mut lines = Vec::new();
-    for ((verdict, reason), cases) in by_reason.into_iter().sorted_by_key(|(key, _)| key.clone()) {
+    for ((label, reason), cases) in by_reason.into_iter().sorted_by_key(|(key, _)| key.clone()) {
         let others = if cases.len() == 1 { String::new() } else { format!(" and {} more", cases.len() - 1) };
-        lines.push((verdict, verdict.to_string(), format!("{reason} ({}{others})", cases[0].id)));
+        lines.push((Verdict::Skipped, label, format!("{reason} ({}{others})", cases[0].id)));
+        let remedy = cases[0].remedy.iter().filter(|_| cases[0].is_open_gap_at(results.level));
+        lines.extend(remedy.map(|remedy| (Verdict::Skipped, "  to get it judged".to_owned(), remedy.clone())));
     }
     for (api, cases) in results.cases_by_api() {
         let untested = summary::untested_requirements(&cases);
@@ -107,7 +123,7 @@ fn table(results: &Results) -> String {
             let style = if number == 0 { Style::new().dim() } else { style_of(*verdict) };
             format!("{:>1$}", style.apply_to(number), verdict.to_string().len())
         });
-        text += &format!("{:width$}  {}\n", printable(api), cells.format("  "));
+        text += &format!("{:width$}  {}\n", printable(&api), cells.format("  "));
     }
     text
 }

@@ -2,9 +2,8 @@
 
 use itertools::Itertools;
 
-use crate::judge::Expectation;
-use crate::suite::{Bound, Check, Expression, Operand, Rule};
-use crate::value::Value;
+use crate::model::Value;
+use crate::suite::{Bound, Check, Expectation, Expression, Operand, Rule};
 
 /// An expected list may be long enough to choke a compiler.
 const MOST_EXPECTED_VALUES: usize = 2000;

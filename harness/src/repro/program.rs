@@ -3,10 +3,9 @@
 use itertools::Itertools;
 
 use super::checks::{self, literal};
-use crate::judge::Expectation;
-use crate::results::CaseResult;
-use crate::suite::{Api, Case};
-use crate::text::printable;
+use crate::model::CaseResult;
+use crate::model::text::printable;
+use crate::suite::{Api, Case, Expectation};
 
 pub struct Program<'a> {
     pub api: &'a Api,
@@ -48,7 +47,7 @@ int main(void)
 }}
 "#,
             account = account.format("\n"),
-            fixture = self.case.fixture,
+            fixture = self.expectation.script.fixture,
             arguments = arguments.format(""),
             checks = checks.format(""),
         )
@@ -80,7 +79,7 @@ int main(void)
             String::new(),
             format!(
                 "The calls are in {}. The program prints what it observes, and exits with 1 if that is wrong,",
-                case.fixture
+                self.expectation.script.fixture
             ),
             "0 if it is right, 2 if it cannot be measured here, and 3 if a check is left to the reader.".to_owned(),
         ];

@@ -5,14 +5,14 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 
-use super::groups::scratch_folder;
-use super::observations::Observations;
-use super::process::{self, Finished};
+use crate::model::text::shell_line;
+use crate::model::{Execution, Finished, Invocation, Observations, Runner, SIMULATE_VARIABLE};
+use crate::process::{self, scratch_folder};
 
 const MAX_OBSERVATION_BYTES: u64 = 256 << 20;
 
@@ -32,44 +32,21 @@ const DEFAULT_ENVIRONMENT: [(&str, &str); 5] = [
     ),
 ];
 
-/// One run of a fixture.
-#[derive(Clone, Debug, Default)]
-pub struct Invocation {
-    pub program: PathBuf,
-    /// `NAME=VALUE` pairs.
-    pub params: Vec<OsString>,
-    pub input: Option<Vec<u8>>,
-    pub env: Vec<(String, String)>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Execution {
-    pub process: Finished,
-    pub observations: Observations,
-}
-
-/// What a fixture is started through, such as an emulator.
-pub struct Runner {
-    pub words: Vec<OsString>,
-    pub env: Vec<(&'static str, OsString)>,
-}
-
 pub struct Launcher {
-    /// Set late, because finding it can take the compiler.
-    pub runner: OnceLock<Runner>,
-    pub timeout: Duration,
+    runner: Runner,
+    timeout: Duration,
     /// Folders that no fixture is using. Reuse saves creating one for every case.
     idle: Mutex<Vec<PathBuf>>,
 }
 
 impl Launcher {
-    pub fn new(timeout: Duration) -> Launcher {
-        Launcher { runner: OnceLock::new(), timeout, idle: Mutex::default() }
+    pub fn new(runner: Runner, timeout: Duration) -> Launcher {
+        Launcher { runner, timeout, idle: Mutex::default() }
     }
 
     pub fn runner_line(&self) -> Option<String> {
-        let runner = self.runner.get().filter(|runner| !runner.words.is_empty())?;
-        Some(crate::text::shell_line(runner.words.iter().map(|word| word.to_string_lossy())))
+        let words = &self.runner.words;
+        (!words.is_empty()).then(|| shell_line(words.iter().map(|word| word.to_string_lossy())))
     }
 
     /// What a fixture's environment gets unless the user's has it.
@@ -121,7 +98,7 @@ impl Launcher {
         channel: &Path,
         timeout: Duration,
     ) -> Result<Finished> {
-        let runner = self.runner.get().context("the session is not ready to run anything")?;
+        let runner = &self.runner;
         let mut words = runner.words.iter().map(OsString::as_os_str).chain([invocation.program.as_os_str()]);
         let mut command = Command::new(words.next().context("a fixture has a program")?);
         // The fixture changes folder by itself, so the user's relative paths hold for the runner and the loader.
@@ -133,24 +110,15 @@ impl Launcher {
         }
         command.envs(runner.env.iter().cloned());
         command.envs(Launcher::default_environment().filter(|(name, _)| std::env::var_os(name).is_none()));
-        command
-            .env_remove(crate::plan::SIMULATE_VARIABLE)
-            .envs(invocation.env.iter().map(|(name, value)| (name, value)));
+        command.env_remove(SIMULATE_VARIABLE).envs(invocation.env.iter().map(|(name, value)| (name, value)));
         let program = command.get_program().display().to_string();
-        let finished = process::run(&mut command, timeout).with_context(|| format!("cannot start {program}"))?;
-        if let Some(line) = finished.stderr.lines().find(|line| line.contains(" the observation file: ")) {
-            bail!("{line}");
-        }
-        Ok(finished)
+        process::run(&mut command, timeout).with_context(|| format!("cannot start {program}"))
     }
 }
 
-impl Invocation {
-    /// Has the fixture read its input from an existing file.
-    pub fn with_input_file(mut self, path: &Path) -> Result<Invocation> {
-        self.params.push(pair("input", &std::path::absolute(path)?));
-        Ok(self)
-    }
+/// The parameter that has a fixture read its input from an existing file.
+pub fn input_argument(path: &Path) -> Result<OsString> {
+    Ok(pair("input", &std::path::absolute(path)?))
 }
 
 fn pair(name: &str, path: &Path) -> OsString {

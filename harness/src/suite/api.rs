@@ -1,25 +1,25 @@
 //! An API: its functions, requirements, properties and cases.
 
 use std::collections::HashMap;
-use std::fmt;
 
 use indexmap::IndexMap;
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use toml::Spanned;
 
-use super::case::Case;
+use super::case::{Case, Script};
+use super::dump::Dump;
 use super::expression::Expression;
 use super::input::Input;
-use crate::value::{Record, Value};
+use super::outline::Reference;
+use crate::model::{ApiId, Record, Requirement, RequirementId, Value};
 
 #[derive(Debug)]
 pub struct Api {
-    pub id: String,
+    pub id: ApiId,
     pub summary: String,
     pub origin: String,
     pub compatibility: Compatibility,
     pub headers: Vec<String>,
+    pub reference: Option<Reference>,
     /// Linked into each of the API's fixtures; relative to `c-fixtures/`.
     pub sources: Vec<String>,
     /// For each fixture, the further sources that it names.
@@ -27,7 +27,7 @@ pub struct Api {
     pub imports: Vec<String>,
     pub needs: Vec<String>,
     pub functions: IndexMap<String, Function>,
-    pub requirements: IndexMap<String, Requirement>,
+    pub requirements: IndexMap<RequirementId, Requirement>,
     pub properties: IndexMap<String, Property>,
     pub conditions: IndexMap<String, Condition>,
     pub dump: Option<Dump>,
@@ -46,31 +46,6 @@ pub enum Compatibility {
 #[serde(deny_unknown_fields)]
 pub struct Function {
     pub hint: Option<String>,
-}
-
-/// Ordered from the strictest.
-#[derive(Clone, Copy, Debug, Default, Deserialize, Eq, JsonSchema, Ord, PartialEq, PartialOrd, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Level {
-    Must,
-    #[default]
-    Should,
-    Info,
-}
-
-impl fmt::Display for Level {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(out)
-    }
-}
-
-#[derive(Clone, Debug, Deserialize, JsonSchema, Serialize)]
-pub struct Requirement {
-    pub id: String,
-    pub level: Level,
-    pub rule: String,
-    pub source: String,
-    pub functions: Vec<String>,
 }
 
 #[derive(Debug)]
@@ -92,14 +67,10 @@ pub struct Probe {
 pub struct Condition {
     pub holds: Expression,
     pub otherwise: String,
-}
-
-/// The fixture that writes out all that a library reads from an input, as a list of `record`.
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Dump {
-    pub fixture: Spanned<String>,
-    pub record: Spanned<String>,
+    /// With one, a case that lacks the condition is a gap.
+    pub remedy: Option<String>,
+    /// Without the condition the machine cannot be trusted, and the run is an error.
+    pub is_fatal: bool,
 }
 
 impl Compatibility {
@@ -116,11 +87,23 @@ impl Api {
     }
 
     pub fn checks_headers(&self) -> bool {
-        self.cases.iter().any(|case| case.header_check.is_some())
+        self.cases.iter().any(|case| case.header_check().is_some())
+    }
+
+    pub fn scripts(&self) -> impl Iterator<Item = &Script> {
+        self.cases.iter().filter_map(Case::script)
+    }
+
+    /// Whether the property decides that cases do not apply, as a feature that a library may lack does.
+    pub fn is_feature(&self, property: &str) -> bool {
+        let ruling_out = self.conditions.values().filter(|condition| condition.remedy.is_none() && !condition.is_fatal);
+        let supports = self.scripts().filter_map(|script| script.supported_if.as_ref());
+        let mut deciding = ruling_out.map(|condition| &condition.holds).chain(supports);
+        deciding.any(|expression| expression.names.iter().any(|name| name == property))
     }
 
     /// Whether something restricted to `apis` belongs to this API.
-    pub(super) fn is_among(&self, apis: Option<&[String]>) -> bool {
+    pub(super) fn is_among(&self, apis: Option<&[ApiId]>) -> bool {
         apis.is_none_or(|apis| apis.contains(&self.id))
     }
 }

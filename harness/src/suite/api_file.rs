@@ -2,23 +2,26 @@
 
 use std::collections::{HashMap, HashSet};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use indexmap::IndexMap;
 use itertools::Itertools;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use toml::Spanned;
 
-use super::api::{Api, Compatibility, Condition, Dump, Function, Level, Probe, Property, Requirement};
+use super::api::{Api, Compatibility, Condition, Function, Probe, Property};
 use super::case::{Case, CaseSource, keys};
 use super::case_file::CaseFile;
 use super::checks::{known_names, parse_known};
 use super::document::{Document, Format, Origin, Table};
+use super::dump::Dump;
 use super::expression::Expression;
 use super::files::SuiteFiles;
 use super::fixture::Fixture;
 use super::header_cases;
 use super::input::InputSpec;
-use crate::value::{Record, Value};
+use super::outline::Outline;
+use crate::model::{ApiId, Level, Record, Requirement, RequirementId, Value};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -30,6 +33,13 @@ struct ApiFile {
     compatibility: Compatibility,
     headers: Vec<Spanned<String>>,
     check_headers: Option<bool>,
+    /// The outline reads these three.
+    #[serde(default, rename = "reference")]
+    _reference: IgnoredAny,
+    #[serde(default, rename = "targets")]
+    _targets: IgnoredAny,
+    #[serde(default, rename = "except_targets")]
+    _except_targets: IgnoredAny,
     #[serde(default)]
     sources: Vec<String>,
     #[serde(default)]
@@ -49,13 +59,15 @@ struct ApiFile {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct RequirementSpec {
-    id: Spanned<String>,
+    id: Spanned<RequirementId>,
     level: Level,
     rule: String,
     source: String,
     #[serde(default)]
     functions: Vec<Spanned<String>>,
-    apis: Option<Vec<String>>,
+    #[serde(default)]
+    draft: bool,
+    apis: Option<Vec<ApiId>>,
 }
 
 #[derive(Deserialize)]
@@ -81,13 +93,12 @@ struct ProbeSpec {
 struct ConditionSpec {
     holds: Spanned<String>,
     otherwise: String,
+    remedy: Option<String>,
+    #[serde(default)]
+    fatal: bool,
 }
 
-pub fn function_names(files: &SuiteFiles, id: &str) -> Result<Vec<String>> {
-    Ok(files.document(&format!("cases/{id}/api.toml"))?.parse::<ApiFile>()?.functions.into_keys().collect())
-}
-
-pub fn load(files: &SuiteFiles, id: &str) -> Result<Api> {
+pub fn load(files: &SuiteFiles, id: &ApiId, outline: &Outline) -> Result<Api> {
     let folder = format!("cases/{id}");
     let document = files.document(&format!("{folder}/api.toml"))?;
     let file: ApiFile = document.parse()?;
@@ -96,14 +107,17 @@ pub fn load(files: &SuiteFiles, id: &str) -> Result<Api> {
     }
     let headers_origin =
         file.headers.first().filter(|_| file.check_headers != Some(false)).map(|header| document.origin(header));
-    let mut fixtures = Fixtures { files, sources: &file.sources, scanned: HashMap::new() };
+    let sources =
+        Fixture::with_what_they_name(files, &file.sources).map_err(|error| anyhow!("{}: {error}", document.name()))?;
+    let mut fixtures = Fixtures { files, sources: &sources, scanned: HashMap::new() };
     let mut api = Api {
-        id: id.to_owned(),
+        id: id.clone(),
+        reference: outline.reference().cloned(),
         summary: file.summary,
         origin: file.origin,
         compatibility: file.compatibility,
         headers: file.headers.into_iter().map(Spanned::into_inner).collect(),
-        sources: file.sources.clone(),
+        sources: sources.clone(),
         fixture_sources: HashMap::new(),
         imports: file.imports.iter().map(|import| import.get_ref().clone()).collect(),
         needs: known_names(&document, &file.needs, "condition", &keys(&file.conditions))?,
@@ -118,9 +132,9 @@ pub fn load(files: &SuiteFiles, id: &str) -> Result<Api> {
         let probe = probe.map(|probe| probe.resolve(&document, &folder, &mut fixtures)).transpose()?;
         api.properties.insert(name, Property { summary, default, probe });
     }
-    for (name, ConditionSpec { holds, otherwise }) in file.conditions {
+    for (name, ConditionSpec { holds, otherwise, remedy, fatal }) in file.conditions {
         let holds = Expression::parse(holds.get_ref()).map_err(|error| document.error(&holds, error))?;
-        api.conditions.insert(name, Condition { holds, otherwise });
+        api.conditions.insert(name, Condition { holds, otherwise, remedy, is_fatal: fatal });
     }
     if let Some(dump) = &api.dump {
         let observed = fixtures.scan(&document, &dump.fixture)?.observations.iter().map(String::as_str).collect_vec();
@@ -142,16 +156,18 @@ pub fn load(files: &SuiteFiles, id: &str) -> Result<Api> {
 
     let sources = |(name, fixture): (&String, &Fixture)| (name.clone(), fixture.sources.iter().cloned().collect());
     api.fixture_sources = fixtures.scanned.iter().map(sources).collect();
-    let used = api.cases.iter().map(|case| &case.fixture).unique().map(|name| &fixtures.scanned[name]).collect_vec();
+    let used = api.scripts().map(|script| &script.fixture).unique().map(|name| &fixtures.scanned[name]).collect_vec();
     headers_origin.iter().try_for_each(|origin| header_cases::add(&mut api, origin))?;
     if let Some(case) = api.cases.iter().duplicates_by(|case| &case.id).next() {
         return Err(case.origin.error(format!("there is already a case `{}`", case.id)));
     }
-    let covered: HashSet<&String> = api.cases.iter().flat_map(|case| &case.covers).collect();
-    if let Some((id, origin)) = declared.iter().find(|(id, _)| !covered.contains(id)) {
+    let covered: HashSet<&RequirementId> = api.cases.iter().flat_map(|case| &case.covers).collect();
+    if let Some((id, origin)) = declared.iter().find(|(id, _)| !covered.contains(id) && !api.requirements[id].draft) {
         return Err(origin.error(format!("no case covers the requirement `{id}`")));
     }
-    match file.functions.iter().find(|(name, _)| !used.iter().any(|fixture| fixture.identifiers.contains(*name))) {
+    let is_called = |name: &String| used.iter().any(|fixture| fixture.identifiers.contains(name));
+    let is_drafted = |name: &String| api.requirements.values().any(|rule| rule.draft && rule.functions.contains(name));
+    match file.functions.iter().find(|(name, _)| !is_called(name) && !is_drafted(name)) {
         Some((name, function)) => Err(document.error(function, format!("no case calls the function `{name}`"))),
         None => Ok(api),
     }
@@ -176,7 +192,11 @@ fn case_paths<'a>(
 }
 
 /// Returns where each was declared.
-fn add_requirements(api: &mut Api, document: &Document, specs: &[RequirementSpec]) -> Result<Vec<(String, Origin)>> {
+fn add_requirements(
+    api: &mut Api,
+    document: &Document,
+    specs: &[RequirementSpec],
+) -> Result<Vec<(RequirementId, Origin)>> {
     let mut declared = Vec::new();
     for spec in specs {
         if !api.is_among(spec.apis.as_deref()) {
@@ -185,7 +205,7 @@ fn add_requirements(api: &mut Api, document: &Document, specs: &[RequirementSpec
         let id = spec.id.get_ref();
         let functions = known_names(document, &spec.functions, "function", &keys(&api.functions))?;
         let (rule, source) = (spec.rule.clone(), spec.source.clone());
-        let requirement = Requirement { id: id.clone(), level: spec.level, rule, source, functions };
+        let requirement = Requirement { id: id.clone(), level: spec.level, rule, source, functions, draft: spec.draft };
         if api.requirements.insert(id.clone(), requirement).is_some() {
             return Err(document.error(&spec.id, format!("there is already a requirement `{id}`")));
         }

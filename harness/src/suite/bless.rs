@@ -1,57 +1,63 @@
-//! Rewrites a baseline to agree with a run, keeping everything that the user wrote.
+//! Makes a baseline agree with a run, and leaves alone what it says of other cases, targets and libraries.
 
 use std::fs::File;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use indexmap::IndexMap;
-use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, RawString, Table, Value};
+use itertools::Itertools;
 
-use super::baseline::{Baseline, KnownFailure};
-use super::document::{Document, Format};
-use crate::output_file;
+use super::baseline::{AcceptedGap, Baseline, BaselineFile, Blessed, KnownFailure, Targets, is_same_target};
+use super::baseline_text::{self, Edit};
+use super::document::Document;
+use crate::disk::output_file;
+use crate::model::{CaseId, Results};
+
+/// What a run showed.
+pub struct Blessing {
+    pub subject: Blessed,
+    /// Each case that got a verdict, with its failure if it had one.
+    pub judged: IndexMap<CaseId, Option<Failure>>,
+    /// The cases that were not judged, by cause.
+    pub gaps: IndexMap<String, Vec<CaseId>>,
+}
+
+pub struct Failure {
+    /// The entry that would accept it.
+    pub entry: KnownFailure,
+    /// For each item of `how`, every way to say it.
+    pub wordings: Vec<Vec<String>>,
+}
+
+impl Failure {
+    pub fn is_as(&self, known: &KnownFailure) -> bool {
+        let is_worded = |pin: &String| self.wordings.iter().flatten().contains(pin);
+        (self.entry.verdict, &self.entry.checks) == (known.verdict, &known.checks) && known.how.iter().all(is_worded)
+    }
+}
 
 impl Baseline {
-    /// `judged` has each case that got a verdict, with its failure if it had one. Other entries stay.
-    pub fn bless(path: &Path, mut judged: IndexMap<String, Option<KnownFailure>>) -> Result<Baseline> {
+    pub fn bless(path: &Path, blessing: &Blessing) -> Result<Baseline> {
         // Shards may bless one file at once. The folder is locked, because the file gets replaced.
         let folder = std::path::absolute(path)?.parent().map(File::open).context("a baseline is a file")??;
         folder.lock()?;
         let name = path.display().to_string();
         let document = if path.exists() { Document::read(path, "baseline")? } else { Document::new(&name, b"")? };
-        let before = Baseline::parse(&document)?;
-        let mut toml: DocumentMut = document.text.parse()?;
-        // Comments at the end describe what is above them, so new entries go after them.
-        let closing = text_of(Some(toml.trailing())).to_owned();
-        toml.set_trailing("");
-        toml.entry("format").or_insert(toml_edit::value(Format::CURRENT));
+        Baseline::parse(&document)?;
+        let file: BaselineFile = document.parse()?;
+        let mut known = Edit::of(file.known);
+        let (mut gaps, mut blessed) = (Edit::of(file.gap), Edit::of(file.blessed));
+        known.kept_mut().for_each(|entry| entry.checks.sort());
 
-        let old = toml.remove("known").and_then(|known| known.into_array_of_tables().ok()).unwrap_or_default();
-        let mut entries = ArrayOfTables::new();
-        let mut carried = String::new();
-        for (mut table, (known, _)) in old.into_iter().zip(before.entries.values()) {
-            match judged.shift_remove(&known.case) {
-                Some(None) => {
-                    carried += &comments_of(&table);
-                    continue;
-                }
-                Some(Some(failure)) if !failure.is_same_failure(known) => pin(&mut table, &failure),
-                _ => {}
-            }
-            push(&mut entries, table, &mut carried);
-        }
-        carried += &closing;
-        for failure in judged.into_values().flatten() {
-            let mut table = Table::new();
-            table["case"] = toml_edit::value(&failure.case);
-            pin(&mut table, &failure);
-            table["reason"] = toml_edit::value(&failure.reason);
-            push(&mut entries, table, &mut carried);
-        }
-        toml["known"] = Item::ArrayOfTables(entries);
-        toml.set_trailing(carried);
+        let target = &blessing.subject.target;
+        let others = blessed.kept().map(|that| that.target.clone()).filter(|own| !is_same_target(own, target));
+        let scope = Scope { target, others: others.collect() };
+        let loses_something = blessing.renew_failures(&mut known, &scope);
+        blessing.check_subject(&name, &blessed, loses_something)?;
+        blessing.renew_gaps(&mut gaps, &scope);
+        blessing.renew_record(&mut blessed);
 
-        let text = toml.to_string();
+        let text = baseline_text::rewrite(&document.text, &known, &gaps, &blessed)?;
         let after = Baseline::parse(&Document::new(&name, text.as_bytes())?)?;
         if text != document.text {
             output_file::write(path, if document.had_crlf { text.replace('\n', "\r\n") } else { text }.as_bytes())?;
@@ -60,52 +66,138 @@ impl Baseline {
     }
 }
 
-fn pin(table: &mut Table, failure: &KnownFailure) {
-    let checks = Value::Array(Array::from_iter(&failure.checks));
-    for (key, mut value) in [("verdict", Value::from(failure.verdict.to_string())), ("checks", checks)] {
-        if let Some(old) = table.get(key).and_then(Item::as_value) {
-            let inner = inner_comments(old);
-            *value.decor_mut() = old.decor().clone();
-            let above = format!("{}{inner}", text_of(table.decor().prefix()));
-            if !inner.is_empty() {
-                table.decor_mut().set_prefix(above);
+/// The run's target, and the others that the file has been blessed for.
+struct Scope<'a> {
+    target: &'a str,
+    others: Vec<String>,
+}
+
+impl Scope<'_> {
+    /// What a new entry is for. While the file knows one target, it is for all.
+    fn own(&self) -> Targets {
+        Targets(if self.others.is_empty() { Vec::new() } else { vec![self.target.to_owned()] })
+    }
+
+    /// Those of `targets` that the run says nothing about.
+    fn rest(&self, targets: &Targets) -> Vec<String> {
+        let all = if targets.0.is_empty() { &self.others } else { &targets.0 };
+        all.iter().filter(|own| !is_same_target(own, self.target)).cloned().collect()
+    }
+}
+
+impl Blessing {
+    /// Returns whether an entry was dropped or now means another failure.
+    fn renew_failures(&self, known: &mut Edit<KnownFailure>, scope: &Scope) -> bool {
+        let mut loses_something = false;
+        let mut unlisted: IndexMap<_, _> =
+            self.judged.iter().filter_map(|(id, that)| Some((id, that.as_ref()?))).collect();
+        known.retain_mut(|entry| {
+            let Some(seen) = self.judged.get(&entry.case).filter(|_| entry.targets.include(scope.target)) else {
+                return true;
+            };
+            let rest = scope.rest(&entry.targets);
+            match seen {
+                None if entry.intermittent => return true,
+                Some(failure) if failure.is_as(entry) => {
+                    if entry.how.is_empty() && rest.is_empty() {
+                        entry.how.clone_from(&failure.entry.how);
+                    }
+                }
+                _ if !rest.is_empty() => {
+                    entry.targets = Targets(rest);
+                    return true;
+                }
+                None => {
+                    loses_something = true;
+                    return false;
+                }
+                Some(Failure { entry: now, .. }) => {
+                    loses_something = true;
+                    (entry.verdict, entry.checks, entry.how) = (now.verdict, now.checks.clone(), now.how.clone());
+                }
+            }
+            unlisted.shift_remove(&entry.case);
+            true
+        });
+        for failure in unlisted.into_values() {
+            let siblings = known.kept_mut().filter(|entry| entry.case == failure.entry.case).collect_vec();
+            let targets = if siblings.is_empty() { scope.own() } else { Targets(vec![scope.target.to_owned()]) };
+            match siblings.into_iter().find(|entry| failure.is_as(entry)) {
+                Some(same_elsewhere) => same_elsewhere.targets.0.push(scope.target.to_owned()),
+                None => known.add(KnownFailure { targets, ..failure.entry.clone() }),
             }
         }
-        table[key] = Item::Value(value);
+        loses_something
+    }
+
+    /// The reasons in a file are a person's work, and a run of something else is no ground to lose them.
+    fn check_subject(&self, name: &str, blessed: &Edit<Blessed>, loses_something: bool) -> Result<()> {
+        let ours = &self.subject;
+        let kind = |that: &Blessed| (that.implementation == Results::REFERENCE, that.against.is_some());
+        let recorded = blessed.kept().find(|that| is_same_target(&that.target, &ours.target)).or(blessed.kept().next());
+        let Some(theirs) = recorded else {
+            ensure!(
+                !loses_something || kind(ours) == (false, false),
+                "{name} does not say what it was made for, and a run of {} would drop or change its entries; \
+                 name the library as you did then, or bless another file",
+                ours.describe()
+            );
+            return Ok(());
+        };
+        let is_same = (&theirs.implementation, &theirs.against) == (&ours.implementation, &ours.against);
+        ensure!(
+            is_same || kind(theirs) == kind(ours) && !loses_something,
+            "{name} was blessed for {}, and this run is of {}; name that library, bless another file, \
+             or correct the file's [[blessed]] entry",
+            theirs.describe(),
+            ours.describe()
+        );
+        Ok(())
+    }
+
+    fn renew_gaps(&self, gaps: &mut Edit<AcceptedGap>, scope: &Scope) {
+        let is_only_ours = |gap: &AcceptedGap| gap.targets.include(scope.target) && scope.rest(&gap.targets).is_empty();
+        gaps.retain_mut(|gap| {
+            let is_ours = is_only_ours(gap);
+            let Some(cases) = gap.cases.as_mut().filter(|_| is_ours) else { return true };
+            cases.retain(|case| !self.judged.contains_key(case));
+            !cases.is_empty()
+        });
+        for (cause, cases) in &self.gaps {
+            let is_open = |case: &&CaseId| !gaps.kept().any(|gap| gap.accepts(case, cause, scope.target));
+            let open = cases.iter().filter(is_open).cloned().collect_vec();
+            let listing = gaps.kept_mut().find(|gap| gap.cause == *cause && is_only_ours(gap));
+            match listing.and_then(|gap| gap.cases.as_mut()) {
+                Some(listed) => listed.extend(open),
+                None if open.is_empty() => {}
+                None => gaps.add(AcceptedGap {
+                    cause: cause.clone(),
+                    cases: Some(open),
+                    targets: scope.own(),
+                    reason: format!("Not judged: {cause}."),
+                }),
+            }
+        }
+    }
+
+    fn renew_record(&self, blessed: &mut Edit<Blessed>) {
+        let ours = &self.subject;
+        let recorded = blessed.kept_mut().find(|that| is_same_target(&that.target, &ours.target));
+        match recorded {
+            Some(record) => {
+                record.implementation.clone_from(&ours.implementation);
+                record.against.clone_from(&ours.against);
+                record.properties.extend(ours.properties.clone());
+            }
+            None => blessed.add(ours.clone()),
+        }
     }
 }
 
-/// Appends an entry, below any comments that lost theirs.
-fn push(entries: &mut ArrayOfTables, mut table: Table, carried: &mut String) {
-    if !carried.is_empty() {
-        let separator = if carried.ends_with('\n') { "" } else { "\n" };
-        let own = table.decor().prefix().and_then(RawString::as_str).unwrap_or("\n");
-        let prefix = format!("{}{separator}{own}", std::mem::take(carried));
-        table.decor_mut().set_prefix(prefix);
+impl Blessed {
+    fn describe(&self) -> String {
+        let against = self.against.iter().map(|other| format!(" against {other}")).join("");
+        let article = if self.implementation == Results::REFERENCE { "the " } else { "" };
+        format!("{article}{}{against}", self.implementation)
     }
-    entries.push(table);
-}
-
-/// Every comment in and above an entry, one to a line.
-fn comments_of(table: &Table) -> String {
-    let mut comments = comment_lines(table.decor().prefix()) + &comment_lines(table.decor().suffix());
-    for (keys, value) in table.get_values() {
-        comments.extend(keys.iter().map(|key| comment_lines(key.leaf_decor().prefix())));
-        comments += &(inner_comments(value) + &comment_lines(value.decor().suffix()));
-    }
-    if comments.is_empty() { comments } else { format!("\n{comments}") }
-}
-
-fn inner_comments(value: &Value) -> String {
-    let Some(array) = value.as_array() else { return String::new() };
-    let around = array.iter().flat_map(|item| [item.decor().prefix(), item.decor().suffix()]);
-    around.chain([Some(array.trailing())]).map(comment_lines).collect()
-}
-
-fn comment_lines(decoration: Option<&RawString>) -> String {
-    text_of(decoration).lines().map(str::trim).filter(|line| !line.is_empty()).flat_map(|line| [line, "\n"]).collect()
-}
-
-fn text_of(decoration: Option<&RawString>) -> &str {
-    decoration.and_then(RawString::as_str).unwrap_or_default()
 }

@@ -1,11 +1,13 @@
 //! A case, checked against its API and its fixture.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use indexmap::IndexMap;
 use itertools::Itertools;
 use toml::Spanned;
 
-use super::api::{Api, Level};
+use super::api::Api;
 use super::case_file::{CaseFile, Expanded};
 use super::checks::{Checks, known_names, parse_known};
 use super::document::{Document, Origin};
@@ -14,21 +16,34 @@ use super::files::{SuiteFiles, folder_of, stem_of};
 use super::fixture::Fixture;
 use super::header_cases::HeaderCheck;
 use super::input::Input;
-use crate::text::unknown;
-use crate::value::Record;
+use crate::model::text::unknown;
+use crate::model::{CaseId, CaseResult, Level, Record, RequirementId, Unjudged, Verdict};
 
 /// Values that the harness supplies to every expression.
 const BUILT_IN: [&str; 4] = ["refusal", "resolution_ns", "stdout", "stderr"];
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Case {
-    pub id: String,
+    pub id: CaseId,
     pub origin: Origin,
     pub summary: String,
-    pub covers: Vec<String>,
+    pub covers: Vec<RequirementId>,
     pub level: Level,
-    /// Such a case inspects the headers, and has no fixture.
-    pub header_check: Option<HeaderCheck>,
+    pub needs: Vec<String>,
+    pub procedure: Procedure,
+    pub manner: Manner,
+    pub circumstance: Option<Circumstance>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Procedure {
+    Run(Box<Script>),
+    Inspect(HeaderCheck),
+}
+
+/// A fixture, what it is given, and what it must observe.
+#[derive(Clone, Debug)]
+pub struct Script {
     /// Relative to `c-fixtures/`.
     pub fixture: String,
     pub params: Record,
@@ -39,13 +54,24 @@ pub struct Case {
     pub unsupported: Option<Checks>,
     pub subject: Vec<String>,
     pub supported_if: Option<Expression>,
-    pub needs: Vec<String>,
     pub show: Vec<String>,
     pub hint: Option<String>,
+}
+
+/// How a case behaves as a job.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Manner {
     pub cost_ms: u64,
     pub sleeps: bool,
     pub exclusive: bool,
     pub volatile: bool,
+}
+
+/// What sets a case apart from the one that it was made of.
+#[derive(Clone, Debug)]
+pub struct Circumstance {
+    pub name: String,
+    pub plain: Arc<Case>,
 }
 
 /// The file that a case comes from.
@@ -68,6 +94,7 @@ impl Case {
         }
 
         let covers = names(&spec.covers, "requirement", &keys(&api.requirements))?;
+        let covers = covers.iter().map(|id| RequirementId::from(id.as_str())).collect_vec();
         let level = match covers.iter().map(|id| api.requirements[id].level).dedup().collect_vec()[..] {
             [] => return Err(origin.error(format!("the case `{name}` covers no requirement"))),
             [level] => level,
@@ -99,9 +126,8 @@ impl Case {
             input.get_ref().resolve(source.files, folder_of(source.path)).map_err(|error| document.error(input, error))
         });
 
-        let case = Case {
-            id: format!("{}::{}::{name}", api.id, stem_of(source.path)),
-            summary: spec.summary.clone().ok_or_else(|| origin.error(format!("the case `{name}` has no `summary`")))?,
+        let summary = spec.summary.ok_or_else(|| origin.error(format!("the case `{name}` has no `summary`")))?;
+        let script = Script {
             fixture: spec.fixture.iter().map(Spanned::get_ref).join(""),
             pass_properties: names(&spec.pass_properties, "property", &keys(&api.properties))?,
             subject: names(&spec.subject, "function", &keys(&api.functions))?,
@@ -111,30 +137,75 @@ impl Case {
                 .map(|that| parse_known(document, &that, "property", &settings))
                 .transpose()?,
             input: input.transpose()?,
-            header_check: None,
             env: spec.env,
             hint: spec.hint,
-            cost_ms: spec.cost_ms.unwrap_or(0),
-            sleeps: spec.sleeps.unwrap_or(false),
-            exclusive: spec.exclusive.unwrap_or(false),
-            volatile: spec.volatile.unwrap_or(false),
-            origin,
-            covers,
-            needs,
-            level,
             params,
             checks,
             unsupported,
         };
         let is_read =
-            |name: &str| fixture.literals.contains(name) || source.file.is_default_param(name) || case.reads(name);
-        match spec.params.iter().find(|(name, _)| !is_read(name)) {
-            Some((name, value)) => Err(document.error(value, format!("nothing reads the parameter `{name}`"))),
-            None => Ok(case),
+            |name: &str| fixture.literals.contains(name) || source.file.is_default_param(name) || script.reads(name);
+        if let Some((name, value)) = spec.params.iter().find(|(name, _)| !is_read(name)) {
+            return Err(document.error(value, format!("nothing reads the parameter `{name}`")));
+        }
+        Ok(Case {
+            id: CaseId::new(&api.id, &stem_of(source.path), &name),
+            procedure: Procedure::Run(script.into()),
+            manner: Manner {
+                cost_ms: spec.cost_ms.unwrap_or(0),
+                sleeps: spec.sleeps.unwrap_or(false),
+                exclusive: spec.exclusive.unwrap_or(false),
+                volatile: spec.volatile.unwrap_or(false),
+            },
+            circumstance: None,
+            origin,
+            summary,
+            covers,
+            needs,
+            level,
+        })
+    }
+
+    pub fn script(&self) -> Option<&Script> {
+        match &self.procedure {
+            Procedure::Run(script) => Some(script),
+            Procedure::Inspect(_) => None,
         }
     }
 
-    /// Whether any of the case's expressions or checks names this value.
+    pub fn header_check(&self) -> Option<HeaderCheck> {
+        match self.procedure {
+            Procedure::Run(_) => None,
+            Procedure::Inspect(check) => Some(check),
+        }
+    }
+
+    /// A result that describes the case, and holds nothing that was observed.
+    pub fn result(&self, verdict: Verdict) -> CaseResult {
+        CaseResult {
+            id: self.id.clone(),
+            covers: self.covers.clone(),
+            level: self.level,
+            summary: self.summary.clone(),
+            source: self.origin.to_string(),
+            volatile: self.manner.volatile,
+            verdict,
+            ..CaseResult::default()
+        }
+    }
+
+    pub fn unjudged(&self, why: Unjudged) -> CaseResult {
+        self.result(Verdict::Skipped).unjudged(why)
+    }
+
+    pub fn missing(&self, function: &str) -> CaseResult {
+        let reason = Some(format!("the implementation has no function {function}"));
+        CaseResult { reason, missing_function: Some(function.to_owned()), ..self.result(Verdict::Missing) }
+    }
+}
+
+impl Script {
+    /// Whether any of its expressions or checks names this value.
     fn reads(&self, name: &str) -> bool {
         let all = || [&self.checks].into_iter().chain(&self.unsupported);
         let mut expressions = all().flat_map(|checks| &checks.derived).map(|(_, e)| e).chain(&self.supported_if);
@@ -143,6 +214,6 @@ impl Case {
     }
 }
 
-pub fn keys<T>(table: &IndexMap<String, T>) -> Vec<&str> {
-    table.keys().map(String::as_str).collect()
+pub fn keys<K: AsRef<str>, T>(table: &IndexMap<K, T>) -> Vec<&str> {
+    table.keys().map(K::as_ref).collect()
 }

@@ -10,7 +10,7 @@ use super::api_file::RequirementSpec;
 use super::checks::{BoundSpec, ChecksSpec};
 use super::document::{Document, Format, Origin, Table};
 use super::input::InputSpec;
-use crate::value::{Record, Value};
+use crate::model::{ApiId, Record, Value};
 
 const MAX_COMBINATIONS: usize = 100_000;
 
@@ -47,7 +47,7 @@ pub struct CaseSpec {
     unsupported: Option<ChecksSpec>,
     pub needs: Names,
     pub env: IndexMap<String, String>,
-    pub apis: Option<Vec<String>>,
+    pub apis: Option<Vec<ApiId>>,
     pub cost_ms: Option<u64>,
     pub sleeps: Option<bool>,
     pub exclusive: Option<bool>,

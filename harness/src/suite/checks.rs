@@ -6,8 +6,8 @@ use toml::Spanned;
 
 use super::document::{Document, Origin, Table};
 use super::expression::Expression;
-use crate::text::unknown;
-use crate::value::Value;
+use crate::model::Value;
+use crate::model::text::unknown;
 
 #[derive(Clone, Debug, Default)]
 pub struct Checks {

@@ -1,8 +1,6 @@
 //! A TOML file whose every error names the file and the line.
 
 use std::fmt::{self, Display};
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -12,7 +10,9 @@ use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
-const MAX_BYTES: usize = 16 << 20;
+use crate::disk::text_file;
+
+const MOST_MIB: u64 = 16;
 
 pub type Table<T> = IndexMap<String, Spanned<T>>;
 
@@ -64,24 +64,20 @@ pub struct Document {
 
 impl Document {
     pub fn read(path: &Path, what: &str) -> Result<Document> {
-        let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
-            .with_context(|| format!("cannot read the {what} {}", path.display()))?;
-        Document::new(&path.display().to_string(), &bytes)
+        let text =
+            text_file::read(path, MOST_MIB).with_context(|| format!("cannot read the {what} {}", path.display()));
+        Ok(Document::of_text(&path.display().to_string(), &text?))
     }
 
     pub fn new(name: &str, bytes: &[u8]) -> Result<Document> {
-        ensure!(bytes.len() <= MAX_BYTES, "{name} is over the limit of {} MiB for a TOML file", MAX_BYTES >> 20);
-        let (decoded, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-        let text = decoded.replace("\r\n", "\n");
+        ensure!(bytes.len() as u64 <= MOST_MIB << 20, "{name} is over the limit of {MOST_MIB} MiB for a TOML file");
+        Ok(Document::of_text(name, &text_file::decode(bytes).with_context(|| format!("cannot read {name}"))?))
+    }
+
+    fn of_text(name: &str, as_saved: &str) -> Document {
+        let text = as_saved.replace("\r\n", "\n");
         let line_ends = text.match_indices('\n').map(|(offset, _)| offset).collect();
-        let document = Document { name: name.into(), had_crlf: text.len() != decoded.len(), text, line_ends };
-        if malformed {
-            let offset = document.text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
-            return Err(document.origin_at(offset).error("this is not UTF-8 text; save the file as UTF-8"));
-        }
-        Ok(document)
+        Document { name: name.into(), had_crlf: text.len() != as_saved.len(), text, line_ends }
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
@@ -95,6 +91,10 @@ impl Document {
             let error = toml::from_str::<Versioned>(&self.text).err().unwrap_or(error);
             self.origin_at(error.span().map_or(0, |span| span.start)).error(error.message().trim_end())
         })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
     }
 
     fn origin_at(&self, offset: usize) -> Origin {

@@ -3,12 +3,27 @@
 use std::fmt;
 use std::sync::LazyLock;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 use itertools::Itertools;
 use minijinja::value::ValueKind;
 use minijinja::{Environment, ErrorKind, UndefinedBehavior, Value as Jinja};
 
-use crate::value::Value;
+use crate::model::Value;
+
+/// MiniJinja recurses once for each operator, on a worker's small stack.
+const MOST_TOKENS: usize = 500;
+
+/// An error that no observation could have avoided: the expression itself is wrong.
+#[derive(Clone, Debug)]
+pub struct Mistake(pub String);
+
+impl fmt::Display for Mistake {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Mistake {}
 
 static ENVIRONMENT: LazyLock<Environment<'static>> = LazyLock::new(|| {
     let mut environment = Environment::new();
@@ -20,7 +35,7 @@ static ENVIRONMENT: LazyLock<Environment<'static>> = LazyLock::new(|| {
     environment.add_function("ascending", |items: Vec<Jinja>| items.is_sorted());
     environment.add_function("matches", |text: &str, pattern: &str| {
         let pattern = regex_lite::Regex::new(pattern);
-        pattern.map(|p| p.is_match(text)).map_err(|e| minijinja::Error::new(ErrorKind::InvalidOperation, e.to_string()))
+        pattern.map(|p| p.is_match(text)).map_err(|e| minijinja::Error::new(ErrorKind::SyntaxError, e.to_string()))
     });
     environment
 });
@@ -31,7 +46,8 @@ static SLICE: LazyLock<regex_lite::Regex> =
 
 static TOKEN: LazyLock<regex_lite::Regex> = LazyLock::new(|| {
     let (number, path) = (r"\d[\d_]*(\.\d+)?([eE][-+]?\d+)?", r"[A-Za-z_]\w*(\.[A-Za-z_]\w*|\[\d+\])*");
-    regex_lite::Regex::new(&format!(r"{number}|{path}|[<>=!]=|//|\*\*|\S")).expect("the pattern is a constant")
+    regex_lite::Regex::new(&format!(r#"'(\\.|[^'\\])*'|"(\\.|[^"\\])*"|{number}|{path}|[<>=!]=|//|\*\*|\S"#))
+        .expect("the pattern is a constant")
 });
 
 #[derive(Clone, Debug)]
@@ -43,6 +59,16 @@ pub struct Expression {
 
 impl Expression {
     pub fn parse(source: &str) -> Result<Expression> {
+        // A path is one token, but each of its steps is an operator.
+        let steps = |token: regex_lite::Match| match token.as_str() {
+            text if text.starts_with(['"', '\'']) => 1,
+            text => 1 + text.matches(['.', '[']).count(),
+        };
+        ensure!(
+            source.len() <= MOST_TOKENS
+                || TOKEN.find_iter(source).take(MOST_TOKENS + 1).map(steps).sum::<usize>() <= MOST_TOKENS,
+            "the expression is over the limit of {MOST_TOKENS} names, numbers and operators; split it with `let`"
+        );
         let compiled = ENVIRONMENT.compile_expression(source).map_err(|error| explain(source, &error))?;
         let unsliced = SLICE.replace_all(source, "");
         let unsliced = ENVIRONMENT.compile_expression(&unsliced).map(|that| that.undeclared_variables(false));
@@ -77,7 +103,8 @@ impl Expression {
     pub fn holds<'a>(&self, lookup: impl Fn(&str) -> Option<&'a Value>) -> Result<bool> {
         match self.evaluate(lookup)? {
             Value::Bool(holds) => Ok(holds),
-            other => bail!("`{self}` gives {}, not true or false", other.kind()),
+            Value::None => bail!("`{self}` gives none, not true or false"),
+            other => bail!(Mistake(format!("`{self}` gives {}, not true or false", other.kind()))),
         }
     }
 }
@@ -89,7 +116,17 @@ impl fmt::Display for Expression {
 }
 
 fn explain(source: &str, error: &minijinja::Error) -> anyhow::Error {
-    anyhow!("{} in `{}`", error.detail().map_or_else(|| error.kind().to_string(), str::to_owned), source.trim())
+    let detail = error.detail().map_or_else(|| error.kind().to_string(), str::to_owned);
+    let is_the_librarys = match error.kind() {
+        ErrorKind::UndefinedError => true,
+        // A library chooses values, and whether there is one. Their types are the fixture's choice.
+        ErrorKind::InvalidOperation => {
+            !detail.contains("unsupported types") || detail.contains("none") || detail.contains("undefined")
+        }
+        _ => false,
+    };
+    let message = format!("{detail} in `{}`", source.trim());
+    if is_the_librarys { anyhow!(message) } else { Mistake(message).into() }
 }
 
 fn to_jinja(value: &Value) -> Jinja {

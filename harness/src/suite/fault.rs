@@ -12,7 +12,7 @@ use super::case_file::{combinations, fill};
 use super::checks::known_names;
 use super::document::Format;
 use super::files::{SuiteFiles, folder_of, resolve};
-use crate::value::{Record, Value};
+use crate::model::{ApiId, Record, RequirementId, Value};
 
 #[derive(Clone, Debug)]
 pub struct Wrapper {
@@ -21,7 +21,7 @@ pub struct Wrapper {
     /// A path in the suite.
     pub source: String,
     /// The requirements that it violates. None for a conforming variant.
-    pub breaks: Vec<String>,
+    pub breaks: Vec<RequirementId>,
     pub settings: Record,
     pub properties: Record,
     pub supports: Vec<String>,
@@ -52,13 +52,14 @@ struct WrapperSpec {
     properties: Record,
     #[serde(default)]
     supports: Vec<String>,
-    apis: Option<Vec<String>>,
+    apis: Option<Vec<ApiId>>,
 }
 
 impl Wrapper {
     pub fn load_all(files: &SuiteFiles, api: &Api) -> Result<Vec<Wrapper>> {
         let mut wrappers: Vec<Wrapper> = Vec::new();
-        let folders = [&api.id].into_iter().chain(&api.imports).map(|name| format!("implementations/faulty/{name}"));
+        let folders = [&*api.id].into_iter().chain(api.imports.iter().map(String::as_str));
+        let folders = folders.map(|name| format!("implementations/faulty/{name}"));
         for path in folders.flat_map(|folder| files.listed(&folder, ".toml")) {
             let document = files.document(path)?;
             let file: WrapperFile = document.parse()?;
@@ -82,7 +83,7 @@ impl Wrapper {
                     let summary = fill(&spec.summary, &chosen);
                     let mut settings = Record::from([("kind".to_owned(), Value::Text(name))]);
                     settings.extend(spec.settings.clone().into_iter().chain(chosen));
-                    let (source, breaks) = (source.clone(), breaks.clone());
+                    let (source, breaks) = (source.clone(), breaks.iter().map(|id| id.as_str().into()).collect());
                     let (properties, supports) = (spec.properties.clone(), spec.supports.clone());
                     wrappers.push(Wrapper { id, summary, source, breaks, settings, properties, supports });
                 }

@@ -29,6 +29,13 @@ impl SuiteFiles {
         Ok(files)
     }
 
+    /// Only the files below `root`, which are a whole suite.
+    pub fn open_alone(root: &Path) -> Result<SuiteFiles> {
+        let mut files = SuiteFiles { contents: BTreeMap::new(), outside: HashMap::new() };
+        files.lay_over(root).with_context(|| format!("cannot read the suite {}", root.display()))?;
+        Ok(files)
+    }
+
     fn lay_over(&mut self, root: &Path) -> Result<()> {
         fs::read_dir(root)?;
         let mut added = BTreeMap::new();
@@ -75,6 +82,16 @@ impl SuiteFiles {
     /// The path to show to the user.
     pub fn shown<'a>(&'a self, path: &'a str) -> &'a str {
         self.outside.get(path).map_or(path, String::as_str)
+    }
+
+    /// Where the files that the user laid over the suite are.
+    pub fn own_paths(&self) -> impl Iterator<Item = &Path> {
+        self.outside.values().map(Path::new)
+    }
+
+    /// The file as it was shipped, whatever lies over it.
+    pub(super) fn shipped_document(path: &str) -> Option<Result<Document>> {
+        embedded::SUITE.iter().find(|(shipped, _)| *shipped == path).map(|(_, bytes)| Document::new(path, bytes))
     }
 
     pub(super) fn document(&self, path: &str) -> Result<Document> {

@@ -25,6 +25,12 @@ enum Token<'a> {
 }
 
 impl Fixture {
+    /// `sources`, and then those that they name with `FX_SOURCE`.
+    pub fn with_what_they_name(files: &SuiteFiles, sources: &[String]) -> Result<Vec<String>> {
+        let named = sources.first().map(|first| Fixture::scan(files, first, sources)).transpose()?;
+        Ok(sources.iter().cloned().chain(named.into_iter().flat_map(|fixture| fixture.sources)).collect())
+    }
+
     /// Covers `name`, the API's `sources`, and the suite's files that they include.
     pub fn scan(files: &SuiteFiles, name: &str, sources: &[String]) -> Result<Fixture> {
         let mut pending: Vec<String> = sources.iter().map(|source| resolve("c-fixtures", source)).collect();

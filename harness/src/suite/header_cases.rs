@@ -2,9 +2,10 @@
 
 use anyhow::Result;
 
-use super::api::{Api, Level, Requirement};
-use super::case::Case;
+use super::api::Api;
+use super::case::{Case, Manner, Procedure};
 use super::document::Origin;
+use crate::model::{CaseId, Level, Requirement, RequirementId};
 
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
 pub enum HeaderCheck {
@@ -31,6 +32,11 @@ pub enum Aspect {
 }
 
 impl HeaderCheck {
+    /// The check of a requirement that is about the headers, and not about a library.
+    pub fn behind(requirement: &RequirementId) -> Option<HeaderCheck> {
+        RULES.iter().find(|rule| rule.id == &**requirement).map(|rule| rule.cases[0].0)
+    }
+
     /// Whether the case exists only for an implementation that brings headers of its own.
     pub fn needs_own_headers(self) -> bool {
         matches!(self, HeaderCheck::Callers | HeaderCheck::Compare(_))
@@ -104,27 +110,29 @@ pub fn add(api: &mut Api, origin: &Origin) -> Result<()> {
     let fixes_numbers = api.compatibility.fixes_numbers();
     let applies = |rule: &&Rule| fixes_numbers || rule.cases[0].0 != HeaderCheck::Compare(Aspect::Constants);
     for Rule { id, level, rule, cases } in RULES.iter().filter(applies) {
+        let id = RequirementId::from(*id);
         let requirement = Requirement {
-            id: id.to_string(),
+            id: id.clone(),
             level: *level,
             rule: rule.to_string(),
             source: api.headers.join(", "),
-            functions: Vec::new(),
+            ..Requirement::default()
         };
-        if api.requirements.insert(id.to_string(), requirement).is_some() {
+        if api.requirements.insert(id.clone(), requirement).is_some() {
             return Err(origin.error(format!("the requirement id `{id}` is taken by the checks of the headers")));
         }
         for (check, name, summary) in *cases {
             api.cases.push(Case {
-                id: format!("{}::abi::{name}", api.id),
+                id: CaseId::new(&api.id, "abi", name),
                 origin: origin.clone(),
                 summary: summary.to_string(),
-                covers: vec![id.to_string()],
+                covers: vec![id.clone()],
                 level: *level,
                 // A library that turns out not to be this API must not pass on the strength of our headers.
                 needs: if check.needs_own_headers() { Vec::new() } else { api.needs.clone() },
-                header_check: Some(*check),
-                ..Case::default()
+                procedure: Procedure::Inspect(*check),
+                manner: Manner::default(),
+                circumstance: None,
             });
         }
     }
@@ -134,14 +142,7 @@ pub fn add(api: &mut Api, origin: &Origin) -> Result<()> {
 impl Api {
     /// Without those that compare headers, if there are none to compare.
     pub fn requirements_for(&self, has_own_headers: bool) -> Vec<Requirement> {
-        let compares = |rule: &Requirement| rule.header_check().is_some_and(HeaderCheck::needs_own_headers);
+        let compares = |rule: &Requirement| HeaderCheck::behind(&rule.id).is_some_and(HeaderCheck::needs_own_headers);
         self.requirements.values().filter(|rule| has_own_headers || !compares(rule)).cloned().collect()
-    }
-}
-
-impl Requirement {
-    /// The check behind it, if it is about the headers and not about a library.
-    pub fn header_check(&self) -> Option<HeaderCheck> {
-        RULES.iter().find(|rule| rule.id == self.id).map(|rule| rule.cases[0].0)
     }
 }

@@ -9,8 +9,8 @@ use serde::Deserialize;
 
 use super::document::{Document, Format};
 use super::files::{SuiteFiles, folder_of, stem_of};
-use crate::text::unknown;
-use crate::value::Record;
+use crate::model::text::unknown;
+use crate::model::{ApiId, Record};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -18,7 +18,7 @@ pub struct Manifest {
     pub format: Format,
     pub name: String,
     pub summary: String,
-    pub apis: Vec<String>,
+    pub apis: Vec<ApiId>,
     pub libraries: Vec<PathBuf>,
     pub sources: Vec<PathBuf>,
     pub include: Vec<PathBuf>,
@@ -34,6 +34,9 @@ pub struct Manifest {
     /// Its files are copies in the cache, so its baseline cannot be blessed.
     #[serde(skip)]
     pub is_shipped: bool,
+    /// Its sources are a fault or a variant, which may leave nothing for the reference to supply directly.
+    #[serde(skip)]
+    pub is_wrapper: bool,
 }
 
 impl Manifest {

@@ -10,8 +10,8 @@ use toml::Spanned;
 use super::api::Api;
 use super::document::{Document, Format, Origin, Table};
 use super::files::{SuiteFiles, stem_of};
-use crate::text::unknown;
-use crate::value::Value;
+use crate::model::text::unknown;
+use crate::model::{ApiId, Value};
 
 /// For a target that no platform file claims.
 const FALLBACK: &str = "other";
@@ -25,7 +25,7 @@ pub struct Platform {
     pub simulated_as: Option<String>,
     /// This platform and those that it extends, nearest first.
     pub lineage: Vec<String>,
-    apis: IndexMap<String, ApiTable>,
+    apis: IndexMap<ApiId, ApiTable>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -82,17 +82,17 @@ impl Platform {
         self.name == FALLBACK
     }
 
-    pub fn support(&self, api: &str, function: &str) -> Option<&Support> {
+    pub fn support(&self, api: &ApiId, function: &str) -> Option<&Support> {
         self.apis.get(api)?.functions.get(function).map(|(support, _)| support)
     }
 
-    pub fn property(&self, api: &str, name: &str) -> Option<&Value> {
+    pub fn property(&self, api: &ApiId, name: &str) -> Option<&Value> {
         self.apis.get(api)?.properties.get(name).map(|(value, _)| value)
     }
 
     /// Refuses a table for an API that does not exist, since it would silently do nothing.
-    pub fn check_api_ids(&self, known: &[&str]) -> Result<()> {
-        match self.apis.iter().find(|(id, _)| !known.contains(&id.as_str())) {
+    pub fn check_api_ids(&self, known: &[ApiId]) -> Result<()> {
+        match self.apis.iter().find(|(id, _)| !known.contains(id)) {
             Some((id, ApiTable { origin: Some(origin), .. })) => Err(origin.error(unknown("API", id, known))),
             _ => Ok(()),
         }
@@ -141,7 +141,7 @@ fn load_chain(files: &SuiteFiles, choice: &str, folder: &Path, depth: usize) -> 
         platform.simulated_as = (file.simulated == Some(true)).then(|| platform.name.clone());
     }
     for (id, spec) in file.api {
-        let table = platform.apis.entry(id).or_default();
+        let table = platform.apis.entry(id.as_str().into()).or_default();
         table.origin = Some(document.origin(&spec));
         let spec = spec.into_inner();
         table.functions.extend(located(&document, spec.functions));

@@ -3,7 +3,7 @@
 use rstest::rstest;
 
 use super::{finished, judged};
-use crate::results::{FailedCheck, Verdict};
+use crate::model::{FailedCheck, Verdict};
 
 fn only_failure(keys: &str, observed: &str) -> FailedCheck {
     let result = judged(keys, &finished(observed));
@@ -21,7 +21,7 @@ fn only_failure(keys: &str, observed: &str) -> FailedCheck {
 #[case("bounds.x = { min = 1, max = 3 }", "list x; int x 1; real x 2.5; int x 3")]
 #[case("bounds.x = { equals = 5, within = 'slack' }", "list x; int x 3; int x 7; real x 3.0; real x 7.0")]
 #[case("bounds.x.equals = '[y, 2]'", "int y 1; list x; int x 1; int x 2")]
-#[case("bounds.x = { max = 0, when = 'y > 0' }", "int x 9; int y 0")]
+#[case("expect.y = 0\nbounds.x = { max = 0, when = 'y > 0' }", "int x 9; int y 0")]
 #[case("let.twice = '2 * x'\nrelations.r = 'twice == y'", "int x 2; int y 4")]
 fn admits(#[case] keys: &str, #[case] observed: &str) {
     let result = judged(keys, &finished(observed));
@@ -92,4 +92,39 @@ fn a_computed_bound_shows_its_working() {
 fn wrong_values_are_listed_before_absent_ones() {
     let result = judged("expect = { x = 1, y = 1 }", &finished("int y 2"));
     assert_eq!(result.failures.iter().map(|failure| failure.check.as_str()).collect::<Vec<_>>(), ["y", "x"]);
+}
+
+#[rstest]
+#[case::unknown_filter("relations.r = 'x | absolute == 1'", "int x 1", "absolute")]
+#[case::through_a_let("let.size = 'x | absolute'\nexpect.size = 1", "int x 1", "absolute")]
+#[case::no_condition("relations.r = 'x + 1'", "int x 1", "not true or false")]
+#[case::wrong_types("relations.r = 'x + 1 == 2'", "text x a", "unsupported types")]
+#[case::bad_pattern("relations.r = 'matches(x, \"(\")'", "text x a", "matches(x")]
+#[case::text_as_a_bound("bounds.x.max = 'y'", "int x 1; text y a", "not a number")]
+#[case::switched_off("bounds.x = { max = 0, when = 'y > 0' }", "int x 9; int y 0", "none of its checks")]
+#[case::empty_list("bounds.x.max = 0", "list x", "none of its checks")]
+#[case::only_a_parameter("let.more = 'slack + 1'\nexpect.more = 9", "int x 1", "none of its checks")]
+fn a_wrong_check_blames_the_case(#[case] keys: &str, #[case] lines: &str, #[case] says: &str) {
+    let result = judged(keys, &finished(lines));
+    assert_eq!((result.verdict, result.failures.len()), (Verdict::Broken, 0));
+    assert!(result.headline().contains(says), "{result:?}");
+}
+
+#[rstest]
+#[case::division_by_zero("relations.r = 'x // y == 1'", "int x 1; int y 0")]
+#[case::short_list("relations.r = 'x[3] == 1'", "list x; int x 1")]
+#[case::null_field("relations.r = 'x.y + 1 == 2'", "open x; none y; close")]
+fn an_error_that_a_value_causes_blames_the_library(#[case] keys: &str, #[case] lines: &str) {
+    only_failure(keys, lines);
+}
+
+#[rstest]
+#[case("bounds.x = { min = 1, max = 3 }", "int x 9", ["x = 9", "x is above"])]
+#[case("bounds.x = { min = 1, max = 3 }", "int x 0", ["x = 0", "x is below"])]
+#[case("bounds.x = { equals = 5, within = 1 }", "real x NaN", ["x = NaN", "x is not a number"])]
+#[case("expect.x = [1, 2]", "list x; int x 1", ["x has length 1: [1]", "x is too short"])]
+#[case("relations.r = 'x < slack'", "int x 5", ["x = 5", "r is false"])]
+fn a_failure_is_worded_by_its_values_and_by_its_side(#[case] keys: &str, #[case] lines: &str, #[case] ways: [&str; 2]) {
+    assert_eq!(judged(keys, &finished(lines)).ways_of_failing(), [ways]);
+    assert_eq!(judged(&format!("volatile = true\n{keys}"), &finished(lines)).ways_of_failing(), [[ways[1]]]);
 }

@@ -7,10 +7,9 @@ mod verdicts;
 use std::fs;
 use std::time::Duration;
 
-use super::{Expectation, judge};
-use crate::results::{CaseResult, Verdict};
-use crate::run::{Ending, Execution, Finished, Observations};
-use crate::suite::{Case, Suite};
+use super::judge;
+use crate::model::{CaseResult, Ending, Execution, Finished, Observations, Verdict};
+use crate::suite::{Case, Expectation, Grade, Suite};
 
 const FIXTURE: &str = r#"int main(void) { FX_INT("x", 0); FX_INT("y", 0); FX_INT("z", 0); probe(); }"#;
 
@@ -35,7 +34,7 @@ fn case_at(level: &str, keys: &str) -> Case {
         let path = folder.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, text)).unwrap();
     }
-    Suite::open(Some(folder.path())).unwrap().api("unit").unwrap().cases[0].clone()
+    Suite::open(Some(folder.path())).unwrap().api(&"unit".into()).unwrap().cases[0].clone()
 }
 
 /// `lines` are "KIND NAME VALUE" with `;` between, and `-` for no name. Line N is at `main.c:N`.
@@ -58,8 +57,8 @@ fn finished(lines: &str) -> Execution {
 }
 
 fn judged_as(case: &Case, on_success: Verdict, execution: &Execution) -> CaseResult {
-    let (checks, settings) = (&case.checks, case.params.clone());
-    judge(case, &Expectation { checks, on_success, is_judged: on_success != Verdict::Info, settings }, execution)
+    let (script, grade) = (case.script().unwrap(), Grade { on_success, is_judged: on_success != Verdict::Info });
+    judge(case, &Expectation { script, checks: &script.checks, settings: script.params.clone(), grade }, execution)
 }
 
 fn judged(keys: &str, execution: &Execution) -> CaseResult {

@@ -2,11 +2,11 @@
 
 use rstest::rstest;
 
-use crate::judge::{apply_baseline, combine_runs};
-use crate::results::Verdict::{self, Crash, Fail, Inconclusive, KnownFailure, Pass, Skipped, UnexpectedPass};
-use crate::results::{CaseResult, FailedCheck};
+use crate::judge::baseline::hold_to;
+use crate::judge::combine_runs;
+use crate::model::Verdict::{self, Crash, Fail, Inconclusive, KnownFailure, Pass, Skipped, UnexpectedPass};
+use crate::model::{CaseResult, FailedCheck, Value};
 use crate::suite;
-use crate::value::Value;
 
 fn result(verdict: Verdict, checks: &[&str]) -> CaseResult {
     let failures = checks.iter().map(|check| FailedCheck { check: check.to_string(), ..FailedCheck::default() });
@@ -25,9 +25,9 @@ fn a_baseline_accepts_one_manner_of_failure(
     #[case] note: Option<&str>,
 ) {
     let checks = vec!["x".to_owned(), "y".to_owned()];
-    let known = suite::KnownFailure { case: String::new(), verdict: Fail, checks, reason: "The reason.".to_owned() };
-    assert_eq!(apply_baseline(run.clone(), None).verdict, run.verdict);
-    let held = apply_baseline(run, Some(&known));
+    let known = suite::KnownFailure { verdict: Fail, checks, reason: "The reason.".to_owned(), ..Default::default() };
+    let held = hold_to(run.clone(), &known);
+    assert_eq!(held.verdict_before_baseline(), run.verdict);
     assert_eq!((held.verdict, held.baseline.as_deref()), (verdict, note));
 }
 

@@ -6,10 +6,9 @@ use itertools::Itertools;
 use rstest::rstest;
 
 use super::{case_at, finished, judged, judged_as, run_of};
-use crate::judge::{Expectation, unjudged};
-use crate::results::Verdict;
-use crate::run::Ending::{self, Exited, Signalled, TimedOut};
-use crate::suite::Level;
+use crate::model::Ending::{self, Exited, Signalled, TimedOut};
+use crate::model::{Level, Verdict};
+use crate::suite::Grade;
 
 const CHECK: &str = "expect.x = 1\nhint = 'Its hint.'";
 
@@ -20,7 +19,10 @@ const CHECK: &str = "expect.x = 1\nhint = 'Its hint.'";
 #[case("int x 1; end", TimedOut(Duration::from_secs(3)), Verdict::Timeout, "within 3 s")]
 #[case("int x 1; end", Signalled(11), Verdict::Crash, "SIGSEGV")]
 #[case("int x 1", Exited(0), Verdict::Crash, "before the fixture finished")]
-#[case("end; int x 1; int x 1", Exited(0), Verdict::Crash, "observed `x` twice")]
+#[case("end; int x 1; int x 1", Exited(0), Verdict::Broken, "observed `x` twice")]
+#[case("broken - no such step", Exited(0), Verdict::Broken, "no such step")]
+#[case("remedy - add one; gap - one core", Exited(0), Verdict::Skipped, "one core")]
+#[case("noise - x; end", Exited(0), Verdict::Crash, "unknown kind")]
 fn an_early_end(#[case] lines: &str, #[case] ending: Ending, #[case] verdict: Verdict, #[case] reason: &str) {
     let result = judged(CHECK, &run_of(lines, ending));
     assert_eq!(result.verdict, verdict);
@@ -33,9 +35,9 @@ fn an_early_end(#[case] lines: &str, #[case] ending: Ending, #[case] verdict: Ve
 fn a_result_describes_its_case() {
     let case = case_at("should", "expect.x = 1\nvolatile = true");
     let result = judged_as(&case, Verdict::Unsupported, &finished("int x 1; int y 2"));
-    assert_eq!((result.id.as_str(), result.verdict), ("unit::group::one", Verdict::Unsupported));
+    assert_eq!((&*result.id, result.verdict), ("unit::group::one", Verdict::Unsupported));
     assert_eq!((result.summary.as_str(), result.level, result.volatile), ("Its summary.", Level::Should, true));
-    assert_eq!((result.covers, result.seconds), (vec!["U-1".to_owned()], 2.0));
+    assert_eq!((result.covers, result.seconds), (vec!["U-1".into()], 2.0));
     assert!(result.source.ends_with("group.toml:3"), "{}", result.source);
     assert_eq!(result.observations.keys().collect_vec(), ["x", "y"]);
 }
@@ -72,9 +74,7 @@ fn an_unjudged_case_fails_only_for_a_missing_function(#[case] lines: &str, #[cas
 #[case(Verdict::Skipped, false, Verdict::Skipped)]
 fn a_result_from_elsewhere_is_graded(#[case] plain: Verdict, #[case] is_judged: bool, #[case] graded: Verdict) {
     let case = case_at("should", CHECK);
-    let (checks, settings) = (&case.checks, case.params.clone());
-    let expectation = Expectation { checks, on_success: Verdict::Unsupported, is_judged, settings };
-    let result = expectation.grade(unjudged(&case, plain, None));
+    let result = Grade { on_success: Verdict::Unsupported, is_judged }.apply(case.result(plain));
     assert_eq!((result.verdict, result.id), (graded, case.id));
 }
 

@@ -6,13 +6,11 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use serde::Serialize;
 
+use crate::model::text::printable;
+use crate::model::{ApiId, CaseResult, Conclusion, Level, Requirement, Results, Verdict};
 use crate::report::failure::{self, Line};
 use crate::report::merge::Run;
-use crate::report::summary::{self, Conclusion};
-use crate::report::terminal;
-use crate::results::{CaseResult, Results, Verdict};
-use crate::suite::{Level, Requirement, api_of};
-use crate::text::printable;
+use crate::report::{summary, terminal};
 
 #[derive(Serialize)]
 pub struct Matrix {
@@ -85,17 +83,17 @@ type Across<'a> = Vec<Option<&'a CaseResult>>;
 
 impl Matrix {
     pub fn new(runs: &[Run]) -> Matrix {
-        let apis = runs.iter().flat_map(|run| &run.results.cases).map(|case| api_of(&case.id)).unique();
+        let apis = runs.iter().flat_map(|run| &run.results.cases).map(|case| case.id.api()).unique();
         Matrix {
             columns: runs.iter().map(|run| Column::new(run, runs)).collect(),
-            apis: apis.map(|api| Section::new(api, runs)).collect(),
+            apis: apis.map(|api| Section::new(&api, runs)).collect(),
         }
     }
 }
 
 impl Column {
     fn new(run: &Run, all: &[Run]) -> Column {
-        let Results { implementation, toolchain, apis, baseline_errors, .. } = &run.results;
+        let Results { implementation, toolchain, apis, baseline_errors, errors, absences, .. } = &run.results;
         let files = run.files.iter().map(|file| file.display()).join(", ");
         let has_twin = all.iter().filter(|other| label(other, all) == label(run, all)).count() > 1;
         let place = if has_twin { format!("{}, {files}", label(run, all).1) } else { label(run, all).1 };
@@ -115,8 +113,8 @@ impl Column {
             name: printable(implementation),
             place: printable(&place),
             simulated: run.results.simulated,
-            conclusion: run.conclusion(),
-            warnings: run.absence().into_iter().chain(stale).collect(),
+            conclusion: Conclusion::of(&run.results),
+            warnings: errors.iter().chain(absences).map(|text| printable(text)).chain(stale).collect(),
             facts: facts.filter(|(_, text)| !text.is_empty()).map(|(name, text)| (name, printable(&text))).collect(),
         }
     }
@@ -135,8 +133,8 @@ fn label<'a>(run: &'a Run, all: &[Run]) -> (&'a str, String) {
 }
 
 impl Section {
-    fn new(api: &str, runs: &[Run]) -> Section {
-        let of_api = |case: &&CaseResult| api_of(&case.id) == api;
+    fn new(api: &ApiId, runs: &[Run]) -> Section {
+        let of_api = |case: &&CaseResult| case.id.api() == *api;
         let columns = runs.iter().positions(|run| run.results.cases.iter().any(|case| of_api(&case))).collect_vec();
         let mut cases = IndexMap::<&str, Across>::new();
         for (place, column) in columns.iter().enumerate() {
@@ -146,12 +144,12 @@ impl Section {
         }
         let mut covering = HashMap::<&str, Vec<usize>>::new();
         for (position, across) in cases.values().enumerate() {
-            let covers = across.iter().flatten().flat_map(|case| &case.covers).map(String::as_str).unique();
+            let covers = across.iter().flatten().flat_map(|case| &case.covers).map(|id| &**id).unique();
             covers.pad_using(1, |_| "").for_each(|id| covering.entry(id).or_default().push(position));
         }
         let cases = cases.values().map(CaseRow::new).collect_vec();
 
-        let reports = runs.iter().flat_map(|run| &run.results.apis).filter(|report| report.id == api).collect_vec();
+        let reports = runs.iter().flat_map(|run| &run.results.apis).filter(|report| report.id == *api).collect_vec();
         let stated = reports.iter().flat_map(|report| report.requirements.clone());
         let all = stated.chain(covering.keys().sorted().rev().map(|id| unstated(id))).unique_by(|r| r.id.clone());
         let (run, not_run): (Vec<_>, Vec<_>) = all.partition(|requirement| covering.contains_key(&*requirement.id));
@@ -172,7 +170,7 @@ impl Section {
 /// Stands for a requirement that the results name but do not state, or with no id, for none.
 fn unstated(id: &str) -> Requirement {
     let rule = if id.is_empty() { "cases that cover no requirement" } else { "" };
-    Requirement { id: id.into(), level: Level::Must, rule: rule.into(), source: String::new(), functions: Vec::new() }
+    Requirement { id: id.into(), level: Level::Must, rule: rule.into(), ..Requirement::default() }
 }
 
 impl Row {

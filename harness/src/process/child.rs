@@ -1,59 +1,23 @@
 //! Runs one process to its end or its deadline, whatever it prints or leaves behind.
 
-use std::fmt;
 use std::fs::File;
 use std::io::{self, PipeReader, Read};
 use std::os::fd::{AsFd, OwnedFd};
-use std::os::unix::process::ExitStatusExt;
-use std::process::{Command, ExitStatus, Stdio};
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use nix::errno::Errno;
 use nix::poll::{PollFd, PollFlags, poll};
-use nix::sys::signal::Signal;
 
 use super::groups::Group;
+use crate::model::{Ending, Finished};
 
 /// Each of stdout and stderr keeps this many bytes of its start, and as many of its end.
 const KEPT_BYTES: usize = 128 << 10;
 /// How soon an exit is noticed while a child left behind holds the pipes open.
 const POLL_MS: u8 = 20;
 const TOOL_TIMEOUT: Duration = Duration::from_secs(1800);
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Ending {
-    Exited(i32),
-    Signalled(i32),
-    TimedOut(Duration),
-}
-
-impl fmt::Display for Ending {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Ending::Exited(status) => write!(out, "exited with status {status}"),
-            Ending::Signalled(number) => match Signal::try_from(number) {
-                Ok(signal) => write!(out, "was killed by {signal}"),
-                Err(_) => write!(out, "was killed by signal {number}"),
-            },
-            Ending::TimedOut(limit) => write!(out, "did not end within {} s", limit.as_secs_f64()),
-        }
-    }
-}
-
-impl From<ExitStatus> for Ending {
-    fn from(status: ExitStatus) -> Ending {
-        status.code().map_or_else(|| Ending::Signalled(status.signal().unwrap_or(0)), Ending::Exited)
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Finished {
-    pub ending: Ending,
-    pub stdout: String,
-    pub stderr: String,
-    pub duration: Duration,
-}
 
 /// Runs a compiler or the like and returns its output. A failure carries what it printed.
 pub fn run_tool(command: &mut Command) -> Result<String> {

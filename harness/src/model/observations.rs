@@ -6,14 +6,13 @@ use anyhow::{Context, Result, bail};
 use itertools::Itertools;
 use percent_encoding::percent_decode;
 
-use crate::value::{Record, Value};
+use super::{Record, Unjudged, Value};
 
 /// How the fixture itself said that it ended.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Marker {
     End,
-    Skip(String),
-    Inconclusive(String),
+    Unjudged(Unjudged),
     Missing(String),
 }
 
@@ -27,7 +26,11 @@ pub struct Observations {
     pub avoided: Vec<String>,
     /// Why the rest could not be read.
     pub damage: Option<String>,
+    /// What the fixture itself did wrong in observing.
+    pub mistake: Option<String>,
     open: Vec<(String, Record)>,
+    /// Precedes the marker of a gap.
+    remedy: String,
 }
 
 /// One line of the channel, still encoded.
@@ -53,7 +56,9 @@ impl Observations {
         let mut lines = bytes.split_inclusive(|byte| *byte == b'\n').filter(|line| line.ends_with(b"\n"));
         let read = lines.try_for_each(|line| observations.absorb(&Line::parse(line)?));
         observations.damage = read.err().map(|error| error.to_string());
-        while !observations.open.is_empty() && observations.close_record().is_ok() {}
+        while !observations.open.is_empty() {
+            observations.close_record();
+        }
         observations
     }
 
@@ -63,21 +68,24 @@ impl Observations {
             let path = self.open.iter().map(|(name, _)| name).chain([&name]).join(".");
             self.sites.insert(path, decode(line.site));
         }
+        let unjudged = |why| Some(Marker::Unjudged(why));
         match line.kind {
-            b"int" => self.store(name, Value::Int(text.parse()?))?,
-            b"real" => self.store(name, Value::Real(f64::from_bits(u64::from_str_radix(&text, 16)?)))?,
-            b"bool" => self.store(name, Value::Bool(text.parse()?))?,
-            b"text" => self.store(name, Value::Text(text))?,
-            b"none" => self.store(name, Value::None)?,
+            b"int" => self.store(name, Value::Int(text.parse()?)),
+            b"real" => self.store(name, Value::Real(f64::from_bits(u64::from_str_radix(&text, 16)?))),
+            b"bool" => self.store(name, Value::Bool(text.parse()?)),
+            b"text" => self.store(name, Value::Text(text)),
+            b"none" => self.store(name, Value::None),
             b"list" => drop(self.scope().entry(name).or_insert(Value::List(Vec::new()))),
             b"open" => self.open.push((name, Record::new())),
-            b"close" => self.close_record()?,
+            b"close" => self.close_record(),
             b"avoided" if self.avoided.contains(&text) => {}
             b"avoided" => self.avoided.push(text),
             b"end" => self.marker = Some(Marker::End),
-            b"remedy" => {}
-            b"skip" | b"gap" => self.marker = Some(Marker::Skip(text)),
-            b"inconclusive" => self.marker = Some(Marker::Inconclusive(text)),
+            b"skip" => self.marker = unjudged(Unjudged::DoesNotApply(text)),
+            b"remedy" => self.remedy = text,
+            b"gap" => self.marker = unjudged(Unjudged::gap(text, &self.remedy)),
+            b"inconclusive" => self.marker = unjudged(Unjudged::Inconclusive(text)),
+            b"broken" => self.marker = unjudged(Unjudged::Broken(text)),
             b"missing" => self.marker = Some(Marker::Missing(text)),
             other => bail!("the observations hold an unknown kind of line, `{}`", decode(other)),
         }
@@ -88,18 +96,23 @@ impl Observations {
         self.open.last_mut().map_or(&mut self.values, |(_, record)| record)
     }
 
-    fn close_record(&mut self) -> Result<()> {
-        let (name, record) = self.open.pop().context("the fixture closed a record that was not open")?;
-        self.store(name, Value::Record(record))
+    fn close_record(&mut self) {
+        match self.open.pop() {
+            Some((name, record)) => self.store(name, Value::Record(record)),
+            None => self.note_mistake("the fixture closed a record that was not open".to_owned()),
+        }
     }
 
-    fn store(&mut self, name: String, value: Value) -> Result<()> {
+    fn store(&mut self, name: String, value: Value) {
         match self.scope().get_mut(&name) {
             None => drop(self.scope().insert(name, value)),
             Some(Value::List(items)) => items.push(value),
-            Some(_) => bail!("the fixture observed `{name}` twice, and it is not a list"),
+            Some(_) => self.note_mistake(format!("the fixture observed `{name}` twice, and it is not a list")),
         }
-        Ok(())
+    }
+
+    fn note_mistake(&mut self, mistake: String) {
+        self.mistake.get_or_insert(mistake);
     }
 }
 

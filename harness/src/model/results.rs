@@ -1,60 +1,14 @@
 //! What a run found. This is also the JSON format, so fields are only ever added.
 
-use std::fmt;
-
 use indexmap::IndexMap;
 use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::suite::{Level, Requirement, api_of};
-use crate::text::printable;
-use crate::value::{Record, Value};
+use super::text::{printable, shell_line};
+use super::{ApiId, CaseId, Level, Record, Requirement, RequirementId, Unjudged, Value, Verdict};
 
 pub const FORMAT: u32 = 1;
-
-#[derive(Clone, Copy, Debug, Default, Deserialize, Eq, Hash, JsonSchema, Ord, PartialEq, PartialOrd, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Verdict {
-    Pass,
-    Unsupported,
-    Info,
-    KnownFailure,
-    #[default]
-    Skipped,
-    Inconclusive,
-    Fail,
-    Crash,
-    Timeout,
-    Missing,
-    UnexpectedPass,
-}
-
-impl Verdict {
-    /// The library did wrong.
-    pub fn is_defect(self) -> bool {
-        matches!(self, Verdict::Fail | Verdict::Crash | Verdict::Timeout | Verdict::Missing)
-    }
-
-    pub fn fails_the_run(self) -> bool {
-        self.is_defect() || self == Verdict::UnexpectedPass
-    }
-
-    /// The case was meant to be judged, and was not.
-    pub fn is_gap(self) -> bool {
-        matches!(self, Verdict::Skipped | Verdict::Inconclusive)
-    }
-
-    pub fn is_judged(self) -> bool {
-        !matches!(self, Verdict::Info | Verdict::Skipped | Verdict::Inconclusive)
-    }
-}
-
-impl fmt::Display for Verdict {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(out)
-    }
-}
 
 /// What `tickproof run --json` writes.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema, Serialize)]
@@ -76,6 +30,15 @@ pub struct Results {
     /// `K/N`, if this is one shard of a run.
     #[serde(default)]
     pub shard: Option<String>,
+    /// For a shard: the APIs whose cases were dealt out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub dealt_from: Vec<ApiId>,
+    /// The options that chose cases, if they left any out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub selection: Vec<String>,
+    /// The run was told to ignore the baseline.
+    #[serde(default)]
+    pub no_baseline: bool,
     #[serde(default)]
     pub toolchain: Toolchain,
     #[serde(default)]
@@ -84,6 +47,12 @@ pub struct Results {
     /// Faults of the baseline that belong to no case. Each fails the run.
     #[serde(default)]
     pub baseline_errors: Vec<String>,
+    /// Faults of the set-up or the machine, for which no library is blamed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub errors: Vec<String>,
+    /// Parts of the run that have no results, such as a shard. Each leaves it incomplete.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub absences: Vec<String>,
     #[serde(default)]
     pub seconds: f64,
 }
@@ -100,7 +69,7 @@ pub struct Toolchain {
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema, Serialize)]
 #[serde(default)]
 pub struct ApiReport {
-    pub id: String,
+    pub id: ApiId,
     pub summary: String,
     pub functions: Vec<FunctionReport>,
     pub properties: Vec<PropertyReport>,
@@ -125,13 +94,22 @@ pub struct PropertyReport {
     pub value: Value,
     /// `declared`, `platform`, `probed`, or `default` with the reason if a probe gave no answer.
     pub origin: String,
+    /// It was probed and decides which cases apply, so a baseline records it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_feature: bool,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema, Serialize)]
 pub struct CaseResult {
-    pub id: String,
+    pub id: CaseId,
     pub verdict: Verdict,
-    pub covers: Vec<String>,
+    /// The verdict before the baseline, if that changed it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub raw_verdict: Option<Verdict>,
+    /// How the library did wrong in a case whose level is not judged.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ungraded_verdict: Option<Verdict>,
+    pub covers: Vec<RequirementId>,
     #[serde(default)]
     pub level: Level,
     #[serde(default)]
@@ -139,10 +117,16 @@ pub struct CaseResult {
     /// The file and line of the case.
     #[serde(default)]
     pub source: String,
-    /// Why it was skipped or inconclusive, or how the process ended.
+    /// Why it was skipped, inconclusive or broken, or how the process ended.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
-    /// What the baseline says of it.
+    /// How to get it judged, if it applies and was not: the case is then a gap.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub remedy: Option<String>,
+    /// The circumstance that a failing case ran in, and what the case gives without it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub circumstance: Option<String>,
+    /// What the baseline says of it. For a gap, why that is accepted.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub baseline: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -181,6 +165,12 @@ pub struct FailedCheck {
     pub allowed_at: String,
     /// How the allowed values were computed.
     pub derivation: Vec<String>,
+    /// The offending values, unless they differ from run to run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub values: Option<String>,
+    /// How they offend, such as `above`, `below` or `not a number`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub side: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema, Serialize)]
@@ -194,22 +184,79 @@ pub struct Repeats {
 }
 
 impl Results {
-    pub fn has_findings(&self) -> bool {
-        !self.baseline_errors.is_empty() || self.cases.iter().any(|case| case.verdict.fails_the_run())
+    /// The name of the implementation that is judged when none is named.
+    pub const REFERENCE: &str = "reference";
+
+    pub fn requirements_of(&self, api: &ApiId) -> &[Requirement] {
+        self.apis.iter().find(|report| report.id == *api).map_or(&[], |report| &report.requirements)
     }
 
-    pub fn requirements_of(&self, api: &str) -> &[Requirement] {
-        self.apis.iter().find(|report| report.id == api).map_or(&[], |report| &report.requirements)
-    }
-
-    pub fn cases_by_api(&self) -> IndexMap<&str, Vec<&CaseResult>> {
+    pub fn cases_by_api(&self) -> IndexMap<ApiId, Vec<&CaseResult>> {
         let mut groups = IndexMap::<_, Vec<_>>::new();
-        self.cases.iter().for_each(|case| groups.entry(api_of(&case.id)).or_default().push(case));
+        self.cases.iter().for_each(|case| groups.entry(case.id.api()).or_default().push(case));
         groups
+    }
+
+    /// The gaps that the baseline does not accept.
+    pub fn open_gaps(&self) -> impl Iterator<Item = &CaseResult> {
+        self.cases.iter().filter(|case| case.is_open_gap_at(self.level))
+    }
+
+    /// What was chosen, if the run is only a part of the suite.
+    pub fn part(&self) -> Option<String> {
+        let selection = Some(shell_line(&self.selection)).filter(|words| !words.is_empty());
+        let parts = selection.into_iter().chain(self.shard.iter().map(|shard| format!("shard {shard}")));
+        Some(parts.collect_vec().join(", ")).filter(|text| !text.is_empty())
     }
 }
 
 impl CaseResult {
+    /// The same case, with a reason in place of a verdict on the library.
+    pub fn unjudged(self, why: Unjudged) -> CaseResult {
+        let (verdict, reason, remedy) = match why {
+            Unjudged::DoesNotApply(reason) => (Verdict::Skipped, reason, None),
+            Unjudged::Gap { reason, remedy } => (Verdict::Skipped, reason, Some(remedy)),
+            Unjudged::Inconclusive(reason) => {
+                (Verdict::Inconclusive, reason, Some("run it again where the machine can give that".to_owned()))
+            }
+            Unjudged::Broken(reason) => (Verdict::Broken, reason, None),
+        };
+        CaseResult { verdict, reason: Some(reason), remedy, ..self }
+    }
+
+    pub fn verdict_before_baseline(&self) -> Verdict {
+        self.raw_verdict.unwrap_or(self.verdict)
+    }
+
+    /// It applies, `lowest` takes its level in, and yet it was not judged.
+    pub fn is_gap_at(&self, lowest: Level) -> bool {
+        self.level <= lowest && (self.remedy.is_some() || self.verdict == Verdict::Inconclusive)
+    }
+
+    pub fn is_open_gap_at(&self, lowest: Level) -> bool {
+        self.is_gap_at(lowest) && self.baseline.is_none()
+    }
+
+    /// For each way in which the library did wrong, the wordings that fit it, from the most exact.
+    pub fn ways_of_failing(&self) -> Vec<Vec<String>> {
+        let of_check = |failure: &FailedCheck| {
+            let side = failure.side.iter().map(|side| format!("{} is {side}", failure.check));
+            failure.values.iter().cloned().chain(side).collect_vec()
+        };
+        let ending = self.reason.iter().filter(|_| self.verdict_before_baseline() != Verdict::Timeout);
+        let ways = ending.map(|reason| vec![reason.clone()]).chain(self.failures.iter().map(of_check));
+        ways.filter(|wordings| !wordings.is_empty()).collect()
+    }
+
+    /// Where and how a broken case is wrong.
+    pub fn mistake(&self) -> String {
+        format!("{}: the case {} is broken: {}", self.source, self.id, self.headline())
+    }
+
+    pub fn died_unjudged(&self) -> bool {
+        matches!(self.ungraded_verdict, Some(Verdict::Crash | Verdict::Timeout))
+    }
+
     /// What an `info` case recorded, unless it differs between runs of one library.
     pub fn comparable_record(&self) -> Option<Record> {
         let ending = self.reason.iter().map(|reason| ("(ending)".to_owned(), Value::Text(reason.clone())));

@@ -9,7 +9,7 @@ use std::time::Duration;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::suite::Level;
+use super::{ApiId, Level};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 
@@ -17,15 +17,18 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 #[derive(Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Choosing cases")]
 pub struct Selection {
-    /// Only cases whose id contains one of these
+    /// Only cases whose id contains one of these, or that cover the requirement of that id
     #[arg(value_name = "FILTER")]
     pub filters: Vec<String>,
+    /// Leave out the cases that this filter matches
+    #[arg(long = "skip", value_name = "FILTER")]
+    pub skips: Vec<String>,
     /// Filters are whole ids
     #[arg(long)]
     pub exact: bool,
     /// Only this API [default: those that the library has]
     #[arg(long = "api", value_name = "ID")]
-    pub apis: Vec<String>,
+    pub apis: Vec<ApiId>,
     /// Only cases that read a real clock, race threads or otherwise vary between runs
     #[arg(long)]
     pub volatile: bool,
@@ -91,6 +94,14 @@ pub struct Setup {
     pub timeout: Option<Duration>,
 }
 
+impl Selection {
+    /// The options that leave cases of an API out, apart from the shard.
+    pub fn to_arguments(&self) -> Vec<String> {
+        let switches = switches([("--exact", self.exact), ("--volatile", self.volatile)]);
+        [switches, self.filters.clone(), option("--skip", &self.skips)].concat()
+    }
+}
+
 impl Setup {
     pub fn jobs(&self) -> usize {
         self.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
@@ -117,7 +128,6 @@ impl Setup {
 impl Subject {
     /// The options that would give another run the same library.
     pub fn to_arguments(&self) -> Vec<String> {
-        let switches = [("--strict", self.strict), ("--no-baseline", self.no_baseline)];
         [
             option("--impl", &self.implementation),
             option("--lib", self.libraries.iter().map(|path| path.display())),
@@ -125,10 +135,14 @@ impl Subject {
             option("--set", &self.settings),
             option("--level", self.level),
             option("--baseline", self.baseline.iter().filter(|path| path.exists()).map(|path| path.display())),
-            switches.iter().filter(|(_, is_on)| *is_on).map(|(name, _)| name.to_string()).collect(),
+            switches([("--strict", self.strict), ("--no-baseline", self.no_baseline)]),
         ]
         .concat()
     }
+}
+
+fn switches(all: [(&str, bool); 2]) -> Vec<String> {
+    all.iter().filter(|(_, is_on)| *is_on).map(|(name, _)| name.to_string()).collect()
 }
 
 fn option(name: &str, values: impl IntoIterator<Item = impl ToString>) -> Vec<String> {

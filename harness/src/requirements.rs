@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use crate::suite::{Api, Compatibility, Level, Requirement};
-use crate::text::{count, markdown};
+use crate::model::text::{count, markdown};
+use crate::model::{Level, Requirement};
+use crate::suite::{Api, Compatibility};
 
 const OPENING: &str = "\
 # Requirements

@@ -1,0 +1,28 @@
+//! Notices a library that hangs so often that waiting for each case would take hours.
+
+use std::collections::HashMap;
+use std::sync::{Mutex, PoisonError};
+
+use crate::model::{ApiId, CaseResult, Verdict};
+
+const FEWEST_TIMEOUTS: usize = 4;
+/// Hangs that are rarer than this are worth the wait, since the other verdicts tell something.
+const ONE_IN: usize = 5;
+
+/// For each API, the timeouts that the baseline does not hold, and all the cases that ran.
+#[derive(Default)]
+pub struct Hangs(Mutex<HashMap<ApiId, (usize, usize)>>);
+
+impl Hangs {
+    pub fn count(&self, result: &CaseResult) {
+        let mut counts = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let (timeouts, ran) = counts.entry(result.id.api()).or_default();
+        *timeouts += usize::from(result.ungraded_verdict.unwrap_or(result.verdict) == Verdict::Timeout);
+        *ran += usize::from(!result.verdict.is_withheld());
+    }
+
+    pub fn are_the_rule(&self, api: &ApiId) -> bool {
+        let counts = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        counts.get(api).is_some_and(|(timeouts, ran)| *timeouts >= FEWEST_TIMEOUTS && timeouts * ONE_IN >= *ran)
+    }
+}

@@ -1,0 +1,9 @@
+//! Starts programs so that none outlives the harness, and pools work.
+
+mod child;
+mod groups;
+mod pool;
+
+pub use child::{kept_text, run, run_quietly, run_tool};
+pub use groups::{adopt_orphans, clean_up, scratch_folder};
+pub use pool::in_parallel;
