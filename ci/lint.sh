@@ -7,6 +7,7 @@ cd "$(dirname "$0")/.."
 check_c() {
     local compiler=$1 source=$2 api macro complaints=
     local apis=(include/*)
+    [[ $source != */win32-cpu-time/* ]] || compiler=x86_64-w64-mingw32-gcc
     for api in $(printf '%s\n' "${apis[@]#include/}" | grep -Fxf <(tr / '\n' <<<"$source")) "${apis[@]#include/}"; do
         macro=${api^^}
         complaints+=$("$compiler" -std=gnu11 -Wall -Wextra -Werror -fsyntax-only "-DFX_API_${macro//-/_}" \

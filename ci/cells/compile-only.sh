@@ -38,6 +38,7 @@ compile() {
 compile io-timer support
 compile io-timer common/timers
 compile remarks-v1 remarks
+compile posix-cpu-time common/cpu-time
 for api in $(basename -a include/*); do
-    if [ -d "c-fixtures/$api" ]; then compile "$api" "$api"; fi
+    if [ -d "c-fixtures/$api" ] && [ "$api" != win32-cpu-time ]; then compile "$api" "$api"; fi
 done

@@ -74,7 +74,8 @@ fn check(target: &str, c_library: Option<&str>, edits: &[(&str, &str)]) -> Resul
 
     let mut bindings = String::new();
     let mut headers = Vec::new();
-    for api in names_in(&Path::new(ROOT).join("include")) {
+    let has_a_crate = |api: &String| Path::new(ROOT).join("implementations/reference").join(api).is_dir();
+    for api in names_in(&Path::new(ROOT).join("include")).into_iter().filter(has_a_crate) {
         let code = read_headers(&workspace, &api, target, c_library, edits);
         let header = Header { api, items: syn::parse_file(&code).unwrap().items };
         bindings +=
