@@ -14,22 +14,40 @@
 #include <unistd.h>
 #endif
 
+#include <stdio.h>
+
 #include "common/cpu-time/work.h"
 #include "fixture.h"
 #include "fx_witness.h"
 
-typedef enum { SOUND, REFUSED, CHARGES_SLEEP, STANDS_STILL, TOO_SLOW, DISAGREES, FINDINGS } finding;
+enum { THREAD_TOTAL, THREAD_PARTS, PROCESS, CLOCKS };
 
-static const char *const WORDS[FINDINGS] = {
-    [SOUND] = "sound",
-    [REFUSED] = "it refuses to give a thread's time",
-    [CHARGES_SLEEP] = "it charges for sleep",
-    [STANDS_STILL] = "it stands still during work",
-    [TOO_SLOW] = "it charges far too little for work",
-    [DISAGREES] = "it charges a thread and its process differently for the same work",
+static const char *const NAMES[CLOCKS] = {
+#if defined(_WIN32)
+    "GetThreadTimes", "GetThreadTimes", "GetProcessTimes",
+#elif defined(__linux__)
+    "CLOCK_THREAD_CPUTIME_ID", "getrusage(RUSAGE_THREAD)", "getrusage(RUSAGE_SELF)",
+#else
+    "the thread's clock", "the thread's clock", "getrusage(RUSAGE_SELF)",
+#endif
 };
 
-enum { THREAD_TOTAL, THREAD_PARTS, PROCESS, CLOCKS };
+typedef enum { SOUND, REFUSED, CHARGES_SLEEP, STANDS_STILL, TOO_SLOW, TOO_FAST, DISAGREES, FLAWS } flaw;
+
+static const char *const WORDS[FLAWS] = {
+    [REFUSED] = "is refused",
+    [CHARGES_SLEEP] = "charges for sleep",
+    [STANDS_STILL] = "stands still during work",
+    [TOO_SLOW] = "charges far too little for work",
+    [TOO_FAST] = "outruns real time",
+    [DISAGREES] = "charges far more than another clock for the same work",
+};
+
+typedef struct {
+    flaw what;
+    int clock;
+} finding;
+
 enum { NS_PER_MS = 1000000, PATIENCE_NS = 600 * NS_PER_MS, FIRST_STATUS = 40 };
 
 typedef struct {
@@ -38,6 +56,7 @@ typedef struct {
 
 typedef struct {
     int64_t least_ns, most_ns;
+    int slowest, fastest;
 } range;
 
 static readings read_all(void)
@@ -49,53 +68,63 @@ static readings read_all(void)
 static range gains_since(readings start)
 {
     const readings now = read_all();
-    range gains = {INT64_MAX, INT64_MIN};
+    range gains = {.least_ns = INT64_MAX, .most_ns = INT64_MIN};
     for (int clock = 0; clock < CLOCKS; clock++) {
         const int64_t gain_ns = now.ns[clock] - start.ns[clock];
-        gains.least_ns = gain_ns < gains.least_ns ? gain_ns : gains.least_ns;
-        gains.most_ns = gain_ns > gains.most_ns ? gain_ns : gains.most_ns;
+        if (gain_ns < gains.least_ns) {
+            gains.least_ns = gain_ns, gains.slowest = clock;
+        }
+        if (gain_ns > gains.most_ns) {
+            gains.most_ns = gain_ns, gains.fastest = clock;
+        }
     }
     return gains;
 }
 
-static bool charges_sleep(int64_t sleep_ms)
+static finding look_at_sleep(int64_t sleep_ms)
 {
     const readings start = read_all();
     fx_sleep_ms(sleep_ms);
-    return gains_since(start).most_ns > sleep_ms * NS_PER_MS / 2;
+    const range gains = gains_since(start);
+    return (finding){gains.most_ns > sleep_ms * NS_PER_MS / 2 ? CHARGES_SLEEP : SOUND, gains.fastest};
 }
 
-/* Works until every clock has moved. Gives about the longest step, or 0 if one never moves. */
-static int64_t longest_step_ns(void)
+/* Works until every clock has moved, so that the largest gain is about the longest step. */
+static range first_steps(void)
 {
     cpu_effort effort = {.mode = IN_USER_MODE};
     const readings start = read_all();
-    while (cpu_spell(&effort) < PATIENCE_NS) {
-        const range gains = gains_since(start);
-        if (gains.least_ns > 0) {
-            return gains.most_ns;
-        }
+    range gains = {0};
+    while (gains.least_ns <= 0 && cpu_spell(&effort) < PATIENCE_NS) {
+        gains = gains_since(start);
     }
-    return 0;
+    return gains;
 }
 
 static finding look(int64_t sleep_ms, int64_t work_ms, int64_t steps)
 {
-    if (charges_sleep(sleep_ms) && charges_sleep(sleep_ms)) {
-        return CHARGES_SLEEP;
+    /* Twice, since a virtual machine that is paused mid-instruction charges the pause. */
+    const finding asleep = look_at_sleep(sleep_ms);
+    if (asleep.what != SOUND && look_at_sleep(sleep_ms).what != SOUND) {
+        return asleep;
     }
-    const int64_t step_ns = longest_step_ns();
-    if (step_ns == 0) {
-        return STANDS_STILL;
+    const range first = first_steps();
+    if (first.least_ns <= 0) {
+        return (finding){STANDS_STILL, first.slowest};
     }
+    const int64_t step_ns = first.most_ns < PATIENCE_NS ? first.most_ns : PATIENCE_NS;
     const int64_t wanted_ns = steps * step_ns > work_ms * NS_PER_MS ? steps * step_ns : work_ms * NS_PER_MS;
+    const int64_t start_ns = fx_wall_ns();
     const readings start = read_all();
     const int64_t worked_ns = cpu_work(IN_USER_MODE, wanted_ns < PATIENCE_NS ? wanted_ns : PATIENCE_NS);
     const range gains = gains_since(start);
-    if (gains.most_ns - gains.least_ns > gains.most_ns / 3) {
-        return DISAGREES;
+    if (gains.least_ns < worked_ns / 4) {
+        return (finding){TOO_SLOW, gains.slowest};
     }
-    return gains.least_ns < worked_ns / 4 ? TOO_SLOW : SOUND;
+    if (gains.least_ns > (fx_wall_ns() - start_ns + cpu_wall_step_ns()) * 3 / 2 + 2 * step_ns) {
+        return (finding){TOO_FAST, gains.slowest};
+    }
+    return (finding){gains.most_ns - gains.least_ns > gains.most_ns / 3 ? DISAGREES : SOUND, gains.fastest};
 }
 
 static finding look_long(void)
@@ -109,31 +138,43 @@ static finding settle_doubt(void)
     int status;
     const pid_t child = fork();
     if (child == 0) {
-        _exit(FIRST_STATUS + (int)look_long());
+        const finding found = look_long();
+        _exit(FIRST_STATUS + (int)found.what * CLOCKS + found.clock);
     }
     if (child > 0 && waitpid(child, &status, 0) == child && WIFEXITED(status) && WEXITSTATUS(status) >= FIRST_STATUS &&
-        WEXITSTATUS(status) < FIRST_STATUS + FINDINGS) {
-        return (finding)(WEXITSTATUS(status) - FIRST_STATUS);
+        WEXITSTATUS(status) < FIRST_STATUS + FLAWS * CLOCKS) {
+        const int code = WEXITSTATUS(status) - FIRST_STATUS;
+        return (finding){(flaw)(code / CLOCKS), code % CLOCKS};
     }
 #endif
     return look_long();
 }
 
-/* The witness would end the probe without an answer. */
-static bool is_refused(void)
+static finding examine(void)
 {
 #if defined(__linux__)
+    /* The witness would end the probe without an answer. */
     struct rusage usage;
     struct timespec time;
-    return getrusage(RUSAGE_THREAD, &usage) != 0 || clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time) != 0;
-#else
-    return false;
+    if (clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time) != 0) {
+        return (finding){REFUSED, THREAD_TOTAL};
+    }
+    if (getrusage(RUSAGE_THREAD, &usage) != 0) {
+        return (finding){REFUSED, THREAD_PARTS};
+    }
 #endif
+    const finding glance = look(16, 8, 6);
+    return glance.what == SOUND ? glance : settle_doubt();
 }
 
 int main(int argc, char **argv)
 {
+    char words[128] = "sound";
     fx_begin(argc, argv);
-    FX_STRING("system_clock", WORDS[is_refused() ? REFUSED : look(16, 8, 6) == SOUND ? SOUND : settle_doubt()]);
+    const finding found = examine();
+    if (found.what != SOUND) {
+        snprintf(words, sizeof words, "%s %s", NAMES[found.clock], WORDS[found.what]);
+    }
+    FX_STRING("system_clock", words);
     return fx_end();
 }
