@@ -10,6 +10,7 @@ use itertools::Itertools;
 
 use super::builder::{Builder, include_flags};
 use super::link_line::{LinkLine, Part};
+use super::stubs;
 use super::suppliers::{self, Execute, Supplier};
 use crate::memo::Memo;
 use crate::process::in_parallel;
@@ -19,6 +20,8 @@ use crate::suite::{Api, Manifest, Reference};
 pub struct Linkage {
     /// For each function of the API. None if the implementation lacks it.
     pub suppliers: IndexMap<String, Option<Supplier>>,
+    /// Functions that have a supplier, but are not written yet.
+    pub stubs: Vec<String>,
     /// What fixtures are compiled with.
     pub flags: Vec<OsString>,
     /// Set if the implementation brings headers of its own, and a case judges them.
@@ -97,7 +100,8 @@ impl Linkage {
                 .map(OsString::from),
         );
         let (fixture_sources, programs) = (api.fixture_sources.clone(), Memo::default());
-        Ok(Linkage { suppliers, flags, shipped_headers, common_refusal, line, fixture_sources, programs })
+        let stubs = stubs::find(&line, api, manifest)?;
+        Ok(Linkage { suppliers, stubs, flags, shipped_headers, common_refusal, line, fixture_sources, programs })
     }
 
     /// The executable for a fixture, named relative to `c-fixtures/`.
@@ -134,8 +138,10 @@ impl Linkage {
         &self.line.ldflags
     }
 
+    /// Stubs count as absent.
     pub fn absent(&self) -> impl Iterator<Item = &str> {
-        self.suppliers.iter().filter(|(_, supplier)| supplier.is_none()).map(|(name, _)| name.as_str())
+        let is_absent = |name: &&String| self.suppliers[*name].is_none() || self.stubs.contains(name);
+        self.suppliers.keys().filter(is_absent).map(String::as_str)
     }
 }
 

@@ -118,7 +118,7 @@ impl Source for ReturnedBundle {
             let function = |function: &String| FunctionReport {
                 name: function.clone(),
                 file: (!profile.absent.contains(function)).then(|| name.to_owned()),
-                from_dependency: false,
+                ..FunctionReport::default()
             };
             profile.report(profile.api.functions.keys().map(function).collect(), index.has_own_headers)
         };

@@ -111,6 +111,8 @@ impl Prepared {
             name: name.clone(),
             file: supplier.as_ref().map(|supplier| supplier.file.display().to_string()),
             from_dependency: supplier.as_ref().is_some_and(|supplier| supplier.is_dependency),
+            stub: self.linkage.stubs.contains(name),
+            hint: None,
         });
         self.profile.report(functions.collect(), !self.manifest.include.is_empty())
     }

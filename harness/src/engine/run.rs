@@ -111,6 +111,7 @@ impl<'a> Run<'a> {
 
     /// Takes a result in. This is where the baseline is applied.
     pub fn record(&self, result: CaseResult) -> Arc<CaseResult> {
+        let result = self.results.naming_its_stub(result);
         let result = Arc::new(judge::apply_baseline(result, &self.baseline, &self.results.target));
         self.hangs.count(&result);
         self.has_finding.fetch_or(result.verdict.fails_the_run(), Ordering::Relaxed);

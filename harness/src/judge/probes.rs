@@ -9,6 +9,9 @@ pub fn answer(probe: &Probe, execution: &Execution) -> Result<Value, Unjudged> {
     if let Some(mistake) = &observations.mistake {
         return Err(Unjudged::Broken(mistake.clone()));
     }
+    if let Some(function) = execution.missing_function() {
+        return Err(Unjudged::Inconclusive(format!("there is no {function}")));
+    }
     match &observations.marker {
         Some(Marker::End) => Scope::new(execution, &probe.params, &[]).evaluate(&probe.value).map_err(|error| {
             if error.is::<Mistake>() {
@@ -17,8 +20,7 @@ pub fn answer(probe: &Probe, execution: &Execution) -> Result<Value, Unjudged> {
                 Unjudged::Inconclusive(error.to_string())
             }
         }),
-        Some(Marker::Missing(function)) => Err(Unjudged::Inconclusive(format!("there is no {function}"))),
         Some(Marker::Unjudged(why)) => Err(why.clone()),
-        None => Err(Unjudged::Inconclusive(format!("the process {}", execution.process.ending))),
+        _ => Err(Unjudged::Inconclusive(format!("the process {}", execution.process.ending))),
     }
 }

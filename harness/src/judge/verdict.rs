@@ -25,9 +25,18 @@ pub fn judge(case: &Case, expectation: &Expectation, execution: &Execution) -> C
         (.., Some(mistake)) => case.unjudged(Unjudged::Broken(mistake.clone())),
         (Some(Marker::End), Ending::Exited(status), ..) => checked(case, expectation, execution, &scope, status),
     };
-    if result.verdict.is_defect() {
+    if let Some(function) = execution.missing_function().filter(|_| result.verdict.is_defect()) {
+        result = case.missing(function);
+    } else if result.verdict.is_defect() {
         result.output = last_words(process);
         result.hint = script.hint.clone().filter(|_| result.verdict != Verdict::Missing);
+    }
+    result.stopped_at_missing = result.verdict == Verdict::Missing;
+    if let Some(refused) = &expectation.refused
+        && result.verdict == Verdict::Fail
+        && misses_the_refusal(expectation, execution, &scope)
+    {
+        (result.unrefused, result.hint) = (Some(refused.function.clone()), Some(refused.hint.clone()));
     }
     if case.manner.volatile {
         result.failures.iter_mut().for_each(|failure| failure.values = None);
@@ -81,6 +90,13 @@ fn checked(case: &Case, expectation: &Expectation, execution: &Execution, scope:
     }
     let verdict = if failures.is_empty() { Verdict::Pass } else { Verdict::Fail };
     CaseResult { failures, ..case.result(verdict) }
+}
+
+/// Whether a check of the refusal's value failed, and not only one of its side effects.
+fn misses_the_refusal(expectation: &Expectation, execution: &Execution, scope: &Scope) -> bool {
+    let of_the_value = expectation.checks.list.iter().filter(|check| check.names().contains(&"refusal"));
+    let mut outcomes = of_the_value.map(|check| checks::apply(check, scope, &execution.observations.sites));
+    outcomes.any(|outcome| matches!(outcome, Outcome::Fails(failure) if !failure.lacks_value))
 }
 
 /// The end of what was printed, where an assertion or a checker leaves its message.

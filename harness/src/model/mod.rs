@@ -9,6 +9,7 @@ mod options;
 mod requirement;
 mod results;
 pub mod text;
+mod unwritten;
 mod value;
 mod verdict;
 
@@ -22,5 +23,6 @@ pub use requirement::{Level, Requirement};
 pub use results::{
     ApiReport, CaseResult, FORMAT, FailedCheck, FunctionReport, PropertyReport, Repeats, Results, Toolchain,
 };
+pub use unwritten::{STUB_PREFIX, stub_helper};
 pub use value::{Record, Value};
 pub use verdict::{Unjudged, Verdict};

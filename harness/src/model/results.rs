@@ -84,6 +84,12 @@ pub struct FunctionReport {
     pub file: Option<String>,
     /// That file was not named, but is a dependency of one that was.
     pub from_dependency: bool,
+    /// It is still as `tickproof init` wrote it, so cases treat it as absent.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub stub: bool,
+    /// How to write it, if it is absent or a stub.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema, Serialize)]
@@ -133,6 +139,15 @@ pub struct CaseResult {
     pub failures: Vec<FailedCheck>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub missing_function: Option<String>,
+    /// The case ran until it needed that function. Otherwise it was not started, and may need others first.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub stopped_at_missing: bool,
+    /// A function that did not give the refusal which the platform file asks of it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unrefused: Option<String>,
+    /// The case does not apply to this target and library.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub ruled_out: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
     /// Long lists and texts are abridged. For an `info` case, those that it shows.
@@ -213,6 +228,7 @@ impl Results {
 impl CaseResult {
     /// The same case, with a reason in place of a verdict on the library.
     pub fn unjudged(self, why: Unjudged) -> CaseResult {
+        let ruled_out = matches!(why, Unjudged::DoesNotApply(_));
         let (verdict, reason, remedy) = match why {
             Unjudged::DoesNotApply(reason) => (Verdict::Skipped, reason, None),
             Unjudged::Gap { reason, remedy } => (Verdict::Skipped, reason, Some(remedy)),
@@ -221,7 +237,7 @@ impl CaseResult {
             }
             Unjudged::Broken(reason) => (Verdict::Broken, reason, None),
         };
-        CaseResult { verdict, reason: Some(reason), remedy, ..self }
+        CaseResult { verdict, reason: Some(reason), remedy, ruled_out, ..self }
     }
 
     pub fn verdict_before_baseline(&self) -> Verdict {

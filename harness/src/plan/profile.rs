@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::properties::is_guessed;
 use crate::model::{ApiReport, CaseResult, FunctionReport, Level, PropertyReport, Record, Unjudged, Value, Verdict};
-use crate::suite::{Api, Case, Expectation, Expression, Grade, HeaderCheck, Platform, Procedure, Script};
+use crate::suite::{Api, Case, Expectation, Expression, Grade, HeaderCheck, Platform, Procedure, Refused, Script};
 
 pub struct Profile {
     pub api: Arc<Api>,
@@ -47,10 +47,15 @@ impl Profile {
     }
 
     pub fn report(&self, functions: Vec<FunctionReport>, has_own_headers: bool) -> ApiReport {
+        let with_hint = |function: FunctionReport| {
+            let refusal = self.refusal_of(&function.name).map(|refusal| format!("Here it only returns {refusal}."));
+            let hint = refusal.or_else(|| self.api.functions[&function.name].hint.clone());
+            FunctionReport { hint: hint.filter(|_| function.is_unwritten()), ..function }
+        };
         ApiReport {
             id: self.api.id.clone(),
             summary: self.api.summary.clone(),
-            functions,
+            functions: functions.into_iter().map(with_hint).collect(),
             properties: self.properties.clone(),
             requirements: self.api.requirements_for(has_own_headers),
         }
@@ -78,7 +83,21 @@ impl Profile {
             (Some(_), Some(checks)) => (checks, Verdict::Unsupported),
             (Some(why), None) => return Err(why),
         };
-        Ok(Step::Run(Expectation { script, checks, settings, grade: self.grade(case, on_success) }))
+        let refused = script.subject.iter().find_map(|function| self.refused(function));
+        Ok(Step::Run(Expectation { script, checks, settings, refused, grade: self.grade(case, on_success) }))
+    }
+
+    fn refusal_of(&self, function: &String) -> Option<&Value> {
+        self.platform.support(&self.api.id, function)?.refusal.as_ref().filter(|_| !self.supports.contains(function))
+    }
+
+    fn refused(&self, function: &String) -> Option<Refused> {
+        let (refusal, origin) = (self.refusal_of(function)?, self.platform.origin(&self.api.id, function)?);
+        let hint = format!(
+            "{function} does not refuse with {refusal}, as {origin} says it must; if it works here, declare that \
+             with `supports = [\"{function}\"]` in the manifest, or --set {function}=supported"
+        );
+        Some(Refused { function: function.clone(), hint })
     }
 
     fn settings(&self) -> Record {
@@ -107,9 +126,8 @@ impl Profile {
             script.subject.iter().filter_map(|name| Some((name, platform.support(&api.id, name)?))).collect_vec();
         let resolution = table.iter().filter_map(|(_, support)| support.resolution_ns).max().unwrap_or(0);
         settings.entry("resolution_ns".to_owned()).or_insert(Value::Int(resolution.into()));
-        let mut refusals = table.iter().filter(|(name, _)| !self.supports.contains(name));
-        if let Some((function, refusal)) = refusals.find_map(|(name, support)| Some((name, support.refusal.clone()?))) {
-            settings.insert("refusal".to_owned(), refusal);
+        if let Some((function, refusal)) = script.subject.iter().find_map(|name| Some((name, self.refusal_of(name)?))) {
+            settings.insert("refusal".to_owned(), refusal.clone());
             let reason = format!("{} refuses {function}, which this case needs", platform.name);
             return Ok(Some(Unjudged::DoesNotApply(reason)));
         }

@@ -11,7 +11,16 @@ pub struct Expectation<'a> {
     pub checks: &'a Checks,
     /// Properties, parameters and what the platform file says.
     pub settings: Record,
+    pub refused: Option<Refused>,
     pub grade: Grade,
+}
+
+/// The function whose refusal the platform file asks for.
+#[derive(Clone, Debug)]
+pub struct Refused {
+    pub function: String,
+    /// Replaces the case's own, which is about a function that works.
+    pub hint: String,
 }
 
 /// What the level that is judged makes of a case.

@@ -32,7 +32,7 @@ pub use bless::{Blessing, Failure};
 pub use case::{Case, Manner, Procedure, Script};
 pub use checks::{Bound, Check, Operand, Rule};
 pub use dump::Dump;
-pub use expectation::{Expectation, Grade};
+pub use expectation::{Expectation, Grade, Refused};
 pub use expression::{Expression, Mistake};
 pub use fault::Wrapper;
 pub use files::SuiteFiles;

@@ -86,6 +86,11 @@ impl Platform {
         self.apis.get(api)?.functions.get(function).map(|(support, _)| support)
     }
 
+    /// Where a function's entry is written.
+    pub fn origin(&self, api: &ApiId, function: &str) -> Option<&Origin> {
+        self.apis.get(api)?.functions.get(function).map(|(_, origin)| origin)
+    }
+
     pub fn property(&self, api: &ApiId, name: &str) -> Option<&Value> {
         self.apis.get(api)?.properties.get(name).map(|(value, _)| value)
     }

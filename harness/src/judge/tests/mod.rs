@@ -58,7 +58,11 @@ fn finished(lines: &str) -> Execution {
 
 fn judged_as(case: &Case, on_success: Verdict, execution: &Execution) -> CaseResult {
     let (script, grade) = (case.script().unwrap(), Grade { on_success, is_judged: on_success != Verdict::Info });
-    judge(case, &Expectation { script, checks: &script.checks, settings: script.params.clone(), grade }, execution)
+    judge(
+        case,
+        &Expectation { script, checks: &script.checks, settings: script.params.clone(), refused: None, grade },
+        execution,
+    )
 }
 
 fn judged(keys: &str, execution: &Execution) -> CaseResult {
