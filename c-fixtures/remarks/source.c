@@ -12,7 +12,7 @@ size_t terminator_size(void)
 
 const char *guarded_copy(const void *data, size_t size)
 {
-    const size_t extent = size + terminator_size();
+    const size_t extent = size + terminator_size() + fx_odd_padding(size + terminator_size());
     char *copy = memset(fx_guarded(extent), 0, extent);
     if (size > 0) {
         memcpy(copy, data, size);

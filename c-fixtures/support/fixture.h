@@ -39,6 +39,7 @@ uint64_t fx_param_unsigned(const char *name);
 double fx_param_real(const char *name);
 const char *fx_param_text(const char *name); /* A list arrives joined by commas. */
 bool fx_param_is(const char *name, const char *value);
+bool fx_param_lists(const char *name, const char *item); /* Whether the list has this item. */
 
 /* The case's input: read-only, with no terminator, ending at a guard page. */
 const void *fx_input(size_t *size);

@@ -3,6 +3,12 @@
 #define TICKPROOF_FX_INTERNAL_H
 
 void fx_open_channel(const char *path);
+/* Lets a child that the fixture itself forked observe in its place. */
+void fx_adopt_channel(void);
+
+/* If set, they run at the end of fx_begin and at the start of each fx_thread. */
+extern void (*fx_on_begin)(int argc, char **argv);
+extern void (*fx_on_thread_start)(void);
 
 /* Stands in for a function that the library lacks. */
 _Noreturn void fx_called_missing(const char *function);

@@ -121,6 +121,11 @@ void fx_guarded_revoke(void *block, size_t size)
     protect_block(block, size, ACCESS_NONE);
 }
 
+size_t fx_odd_padding(size_t size)
+{
+    return fx_param_lists("circumstance", "misaligned") && size % 2 == 0;
+}
+
 const void *fx_input(size_t *size)
 {
     const char *path = fx_param_text("input");
@@ -130,12 +135,13 @@ const void *fx_input(size_t *size)
         fx_broken("cannot open the input", path);
     }
     *size = (size_t)status.st_size;
-    void *block = fx_guarded(*size);
+    const size_t extent = *size + fx_odd_padding(*size);
+    void *block = fx_guarded(extent);
     if (fread(block, 1, *size, file) != *size) {
         fx_broken("cannot read the input", path);
     }
     fclose(file);
-    fx_guarded_freeze(block, *size);
+    fx_guarded_freeze(block, extent);
     return block;
 }
 

@@ -23,6 +23,9 @@ bool fx_guard_intact(const void *block, size_t size);
 void fx_guarded_freeze(void *block, size_t size);
 /* Makes any further use of the block fault. */
 void fx_guarded_revoke(void *block, size_t size);
+/* What to add to the size of a guarded block of bytes, so that it starts at an odd address under the circumstance
+ * `misaligned`. Otherwise 0. */
+size_t fx_odd_padding(size_t size);
 
 /* Bytes that the process has allocated and not freed. Where the C library cannot tell, the
  * mapped data stands in, so allow some pages of slack. Skips the case if neither is known. */

@@ -35,6 +35,11 @@ void fx_open_channel(const char *path)
     setvbuf(channel, buffer, _IOFBF, sizeof buffer);
 }
 
+void fx_adopt_channel(void)
+{
+    owner = (long)getpid();
+}
+
 void fx_buffer_observations(void)
 {
     buffered = true;

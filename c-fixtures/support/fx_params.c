@@ -18,9 +18,13 @@
 
 static int pair_count;
 static char **pairs;
+void (*fx_on_begin)(int argc, char **argv);
 
 void fx_begin(int argc, char **argv)
 {
+    if (pairs != NULL) {
+        return; /* fx_on_begin has called main again. */
+    }
     if (argc < 2) {
         fx_broken("usage", "FIXTURE OBSERVATION-FILE [NAME=VALUE]...");
     }
@@ -38,6 +42,9 @@ void fx_begin(int argc, char **argv)
     fx_open_channel(argv[1]);
     if (fx_has_param("fx.folder") && chdir(fx_param_text("fx.folder")) != 0) {
         fx_broken("cannot enter the working folder", fx_param_text("fx.folder"));
+    }
+    if (fx_on_begin != NULL) {
+        fx_on_begin(argc, argv);
     }
 }
 
@@ -72,11 +79,25 @@ bool fx_param_is(const char *name, const char *value)
     return text != NULL && strcmp(text, value) == 0;
 }
 
-static void demand_number(const char *name, const char *text, const char *end)
+bool fx_param_lists(const char *name, const char *item)
+{
+    const size_t length = strlen(item);
+    for (const char *next = find(name); next != NULL; next = strchr(next, ',')) {
+        next += *next == ',';
+        if (strcspn(next, ",") == length && strncmp(next, item, length) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Puts errno back, because a case may have left a stale one for the library to meet. */
+static void demand_number(const char *name, const char *text, const char *end, int earlier_errno)
 {
     if (errno != 0 || end == text || *end != '\0') {
         fx_broken("a parameter is not a number of the right kind", name);
     }
+    errno = earlier_errno;
 }
 
 int64_t fx_param(const char *name)
@@ -86,9 +107,10 @@ int64_t fx_param(const char *name)
     if (strcmp(text, "true") == 0 || strcmp(text, "false") == 0) {
         return text[0] == 't';
     }
+    const int earlier_errno = errno;
     errno = 0;
     const int64_t value = strtoll(text, &end, 10);
-    demand_number(name, text, end);
+    demand_number(name, text, end, earlier_errno);
     return value;
 }
 
@@ -101,9 +123,10 @@ uint64_t fx_param_unsigned(const char *name)
 {
     const char *text = fx_param_text(name);
     char *end;
+    const int earlier_errno = errno;
     errno = 0;
     const uint64_t value = strtoull(text, &end, 10);
-    demand_number(name, text, end);
+    demand_number(name, text, end, earlier_errno);
     return value;
 }
 
@@ -111,9 +134,10 @@ double fx_param_real(const char *name)
 {
     const char *text = fx_param_text(name);
     char *end;
+    const int earlier_errno = errno;
     errno = 0;
     const double value = strtod(text, &end);
-    demand_number(name, text, end);
+    demand_number(name, text, end, earlier_errno);
     return value;
 }
 

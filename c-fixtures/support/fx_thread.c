@@ -5,12 +5,18 @@
 #endif
 
 #include "fixture.h"
+#include "fx_internal.h"
 
 enum { NS_PER_MS = 1000000, NS_PER_S = 1000000000 };
+
+void (*fx_on_thread_start)(void);
 
 static void *run_body(void *started)
 {
     fx_thread *thread = started;
+    if (fx_on_thread_start != NULL) {
+        fx_on_thread_start();
+    }
     thread->body(thread->argument);
     return NULL;
 }
@@ -44,6 +50,12 @@ void fx_gate_wait(fx_gate *gate)
         pthread_cond_wait(&gate->changed, &gate->lock);
     }
     pthread_mutex_unlock(&gate->lock);
+}
+
+void fx_gate_destroy(fx_gate *gate)
+{
+    pthread_cond_destroy(&gate->changed);
+    pthread_mutex_destroy(&gate->lock);
 }
 
 int64_t fx_wall_ns(void)

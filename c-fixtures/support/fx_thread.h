@@ -26,6 +26,8 @@ typedef struct {
 #define FX_GATE_INIT {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, false}
 void fx_gate_open(fx_gate *gate);
 void fx_gate_wait(fx_gate *gate);
+/* Only a fixture that keeps a ledger needs this: on some systems a gate holds handles. */
+void fx_gate_destroy(fx_gate *gate);
 
 /* The operating system's monotonic clock. */
 int64_t fx_wall_ns(void);

@@ -190,6 +190,10 @@ void fx_open_channel(const char *path)
     (void)path;
 }
 
+void fx_adopt_channel(void)
+{
+}
+
 void fx_buffer_observations(void)
 {
 }

@@ -1,0 +1,161 @@
+#include "circumstances.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "fx_internal.h"
+#include "kinds.h"
+#include "ledger/caller.h"
+#include "locales.h"
+
+/* What a library may test for after a call that succeeded, and so left errno alone. */
+static const struct {
+    const char *name;
+    int value;
+} stale_errors[] = {
+    {"ERANGE", ERANGE}, {"EINTR", EINTR}, {"EINVAL", EINVAL}, {"ENOMEM", ENOMEM},
+    {"EAGAIN", EAGAIN}, {"ESRCH", ESRCH}, {"ENOENT", ENOENT},
+};
+enum { STALE_ERROR_COUNT = sizeof stale_errors / sizeof *stale_errors };
+
+static void leave_chosen_errno(void)
+{
+    for (size_t i = 0; i < STALE_ERROR_COUNT; i++) {
+        if (!fx_has_param("errno") || fx_param_is("errno", stale_errors[i].name)) {
+            errno = stale_errors[i].value;
+            return;
+        }
+    }
+    fx_broken("unknown errno", fx_param_text("errno"));
+}
+
+static void leave_next_errno(const fx_life *life)
+{
+    errno = stale_errors[life->number % STALE_ERROR_COUNT].value;
+}
+
+static void with_stale_errno(void (*body)(void))
+{
+    fx_on_thread_start = leave_chosen_errno;
+    fx_living.before_step = leave_next_errno;
+    leave_chosen_errno();
+    body();
+}
+
+static void enter_locale_by(bool (*enter)(const char *name))
+{
+    if (enter(fx_has_param("foreign_locale") ? fx_param_text("foreign_locale") : FX_TURKISH)) {
+        return;
+    }
+#if defined(_WIN32) || (defined(__linux__) && !defined(__GLIBC__))
+    fx_skip("the C library has no such locale");
+#else
+    fx_gap("a Turkish or a French locale is not installed", "install " FX_TURKISH " and " FX_FRENCH);
+#endif
+}
+
+static void in_process_locale(void (*body)(void))
+{
+    enter_locale_by(fx_enter_process_locale);
+    body();
+}
+
+static void in_thread_locale(void (*body)(void))
+{
+    enter_locale_by(fx_enter_thread_locale);
+    body();
+    fx_leave_thread_locale();
+}
+
+/* fx_input and fx_buffer look for this one themselves. */
+static void with_misaligned_buffers(void (*body)(void))
+{
+    body();
+}
+
+static void on_changing_threads(void (*body)(void))
+{
+    fx_living.changes_threads = true;
+    body();
+}
+
+static void on_short_threads(void (*body)(void))
+{
+    fx_living.has_own_thread = true;
+    body();
+}
+
+static void in_callback(void (*body)(void))
+{
+    if (fx_routine_count() > 0 && fx_api_routines->call_back == NULL) {
+        fx_broken("the API's routines have no call_back", "callback");
+    }
+    fx_api_routines->call_back(body);
+}
+
+static void demand_callers_state(const fx_life *life)
+{
+    const char *change = fx_callers_state_change();
+    fx_demand(life, change == NULL, "the library changed %s", change);
+}
+
+static void with_watched_state(void (*body)(void))
+{
+    fx_prepare_routines();
+    fx_watch_callers_state();
+    fx_living.after_step = demand_callers_state;
+    body();
+    demand_callers_state(NULL);
+    fx_living.after_step = NULL;
+    fx_leave_thread_locale();
+}
+
+static const struct {
+    const char *name;
+    void (*around)(void (*body)(void));
+} circumstance_kinds[] = {
+    {"signals", fx_under_signals},
+    {"forked_child", fx_in_forked_child},
+    {"named_thread", fx_on_named_thread},
+    {"small_stack", fx_on_small_stack},
+    {"busy_threads", fx_beside_busy_threads},
+    {"changing_threads", on_changing_threads},
+    {"short_threads", on_short_threads},
+    {"process_locale", in_process_locale},
+    {"thread_locale", in_thread_locale},
+    {"stale_errno", with_stale_errno},
+    {"misaligned", with_misaligned_buffers},
+    {"live_objects", fx_among_live_objects},
+    {"after_errors", fx_after_errors},
+    {"earlier_calls", fx_after_earlier_calls},
+    {"callback", in_callback},
+    {"watched_state", with_watched_state},
+};
+
+static const char *circumstances_left;
+static void (*innermost_body)(void);
+
+static void enter_next_circumstance(void)
+{
+    const char *name = circumstances_left;
+    const size_t length = strcspn(name, ",");
+    if (length == 0) {
+        innermost_body();
+        return;
+    }
+    circumstances_left += length + (name[length] == ',');
+    for (size_t i = 0; i < sizeof circumstance_kinds / sizeof *circumstance_kinds; i++) {
+        if (strlen(circumstance_kinds[i].name) == length && strncmp(circumstance_kinds[i].name, name, length) == 0) {
+            circumstance_kinds[i].around(enter_next_circumstance);
+            return;
+        }
+    }
+    fx_broken("unknown circumstance", name);
+}
+
+void fx_under_circumstances(void (*body)(void))
+{
+    circumstances_left = fx_has_param("circumstance") ? fx_param_text("circumstance") : "";
+    innermost_body = body;
+    enter_next_circumstance();
+}

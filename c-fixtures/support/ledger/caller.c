@@ -1,0 +1,240 @@
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
+#endif
+#include "caller.h"
+
+#include <fcntl.h>
+#include <locale.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <wchar.h>
+
+#if !defined(_WIN32)
+#include <sys/time.h>
+#endif
+#if defined(__linux__)
+#include <stdio_ext.h>
+#elif defined(__APPLE__)
+#include <xlocale.h>
+#endif
+
+#include "circumstances/locales.h"
+
+/* Each aspect of the state is read into a hash. */
+static uint64_t with_bytes(uint64_t hash, const void *data, size_t size)
+{
+    for (size_t i = 0; i < size; i++) {
+        hash = (hash ^ ((const unsigned char *)data)[i]) * UINT64_C(0x100000001B3) + 1;
+    }
+    return hash;
+}
+
+static uint64_t with_number(uint64_t hash, uint64_t number)
+{
+    return with_bytes(hash, &number, sizeof number);
+}
+
+static uint64_t with_text(uint64_t hash, const char *text)
+{
+    return text == NULL ? hash : with_bytes(hash, text, strlen(text) + 1);
+}
+
+static uint64_t read_process_locale(void)
+{
+    return with_text(0, setlocale(LC_ALL, NULL));
+}
+
+static uint64_t read_working_folder(void)
+{
+    char path[4096];
+    return with_text(0, getcwd(path, sizeof path));
+}
+
+static uint64_t read_file_mask(void)
+{
+    const uint64_t mask = (uint64_t)umask(0);
+    umask((mode_t)mask);
+    return mask;
+}
+
+/* Without fegetround, which would need another library. */
+static uint64_t read_rounding(void)
+{
+    volatile double one = 1, ten = 10;
+    const volatile double tenths[] = {one / ten, -one / ten};
+    const double kept[] = {tenths[0], tenths[1]};
+    return with_bytes(0, kept, sizeof kept);
+}
+
+static uint64_t read_streams(void)
+{
+    FILE *const streams[] = {stdin, stdout, stderr};
+    uint64_t hash = 0;
+    for (int descriptor = 0; descriptor < 3; descriptor++) {
+        FILE *stream = streams[descriptor];
+        struct stat file = {0};
+        hash = with_number(hash, (uint64_t)fstat(descriptor, &file));
+        hash = with_number(with_number(hash, file.st_dev), file.st_ino);
+        hash = with_number(with_number(hash, (uintptr_t)stream), (uint64_t)fileno(stream));
+#if !defined(_WIN32)
+        hash = with_number(with_number(hash, (uint64_t)fcntl(descriptor, F_GETFL)), (uint64_t)fcntl(descriptor, F_GETFD));
+        hash = with_number(hash, fwide(stream, 0) > 0);
+#endif
+    }
+#if defined(__linux__)
+    hash = with_number(with_number(hash, __fbufsize(stdout)), __flbf(stdout) != 0);
+#endif
+    return hash;
+}
+
+static void callers_handler(int number)
+{
+    (void)number;
+}
+
+#if defined(_WIN32)
+
+static const int handled_signals[] = {SIGINT, SIGTERM, SIGFPE};
+
+static void customise_signals(void)
+{
+    for (size_t i = 0; i < sizeof handled_signals / sizeof *handled_signals; i++) {
+        signal(handled_signals[i], callers_handler);
+    }
+}
+
+static uint64_t read_handlers(void)
+{
+    uint64_t hash = 0;
+    for (size_t i = 0; i < sizeof handled_signals / sizeof *handled_signals; i++) {
+        hash = with_number(hash, (uintptr_t)signal(handled_signals[i], callers_handler));
+    }
+    return hash;
+}
+
+#else
+
+enum { SIGNAL_LIMIT = 65, TIMER_SECONDS = 100000 };
+static const int interval_timers[] = {ITIMER_REAL, ITIMER_VIRTUAL, ITIMER_PROF};
+extern char **environ;
+
+/* Some are left at their default, which a library must not replace either. */
+static void customise_signals(void)
+{
+    static const int handled[] = {SIGALRM, SIGVTALRM, SIGPROF, SIGPIPE, SIGINT, SIGUSR1, SIGCHLD};
+    const struct sigaction action = {.sa_handler = callers_handler, .sa_flags = SA_RESTART};
+    const struct itimerval far_off = {{TIMER_SECONDS, 0}, {TIMER_SECONDS, 0}};
+    sigset_t blocked;
+    for (size_t i = 0; i < sizeof handled / sizeof *handled; i++) {
+        sigaction(handled[i], &action, NULL);
+    }
+    sigemptyset(&blocked);
+    sigaddset(&blocked, SIGUSR2);
+    sigaddset(&blocked, SIGVTALRM);
+    pthread_sigmask(SIG_BLOCK, &blocked, NULL);
+    for (size_t i = 0; i < sizeof interval_timers / sizeof *interval_timers; i++) {
+        setitimer(interval_timers[i], &far_off, NULL);
+    }
+}
+
+static uint64_t read_handlers(void)
+{
+    uint64_t hash = 0;
+    for (int number = 1; number < SIGNAL_LIMIT; number++) {
+        struct sigaction action = {.sa_flags = 0};
+        sigaction(number, NULL, &action);
+        /* The flags mean nothing without a handler, and restoring a default may change them. */
+        const int flags = action.sa_handler == SIG_DFL ? 0 : action.sa_flags & (SA_RESTART | SA_SIGINFO | SA_RESETHAND);
+        hash = with_number(with_number(hash, (uintptr_t)action.sa_handler), (uint64_t)flags);
+    }
+    return hash;
+}
+
+static uint64_t read_mask(void)
+{
+    sigset_t mask;
+    uint64_t blocked = 0;
+    pthread_sigmask(SIG_BLOCK, NULL, &mask);
+    for (int number = 1; number < SIGNAL_LIMIT; number++) {
+        blocked = blocked << 1 | (sigismember(&mask, number) == 1);
+    }
+    return blocked;
+}
+
+static uint64_t read_timers(void)
+{
+    uint64_t hash = 0;
+    for (size_t i = 0; i < sizeof interval_timers / sizeof *interval_timers; i++) {
+        struct itimerval timer = {{0, 0}, {0, 0}};
+        getitimer(interval_timers[i], &timer);
+        hash = with_number(hash, (uint64_t)timer.it_interval.tv_sec);
+        hash = with_number(hash, labs((long)timer.it_value.tv_sec - TIMER_SECONDS) < TIMER_SECONDS / 10);
+    }
+    return hash;
+}
+
+static uint64_t read_thread_locale(void)
+{
+    return (uintptr_t)uselocale((locale_t)0);
+}
+
+static uint64_t read_environment(void)
+{
+    uint64_t sum = 0;
+    for (char **variable = environ; variable != NULL && *variable != NULL; variable++) {
+        sum += with_text(0, *variable);
+    }
+    return sum;
+}
+
+#endif
+
+static struct {
+    const char *name;
+    uint64_t (*read)(void);
+    uint64_t noted;
+} aspects[] = {
+    {"the process's locale", read_process_locale, 0},
+    {"a signal handler", read_handlers, 0},
+    {"the working directory", read_working_folder, 0},
+    {"the file creation mask", read_file_mask, 0},
+    {"the rounding mode", read_rounding, 0},
+    {"a standard stream", read_streams, 0},
+#if !defined(_WIN32)
+    {"the thread's locale", read_thread_locale, 0},
+    {"the signal mask", read_mask, 0},
+    {"an interval timer", read_timers, 0},
+    {"the environment", read_environment, 0},
+#endif
+};
+enum { ASPECT_COUNT = sizeof aspects / sizeof *aspects };
+static pthread_t watched_thread;
+
+void fx_watch_callers_state(void)
+{
+    /* Otherwise the first output would choose the buffering. */
+    static char buffer[5000];
+    setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
+    fx_enter_process_locale(FX_FRENCH);
+    fx_enter_thread_locale(FX_TURKISH);
+    customise_signals();
+    umask(027);
+    watched_thread = pthread_self();
+    for (size_t i = 0; i < ASPECT_COUNT; i++) {
+        aspects[i].noted = aspects[i].read();
+    }
+}
+
+const char *fx_callers_state_change(void)
+{
+    for (size_t i = 0; i < ASPECT_COUNT && pthread_equal(pthread_self(), watched_thread); i++) {
+        if (aspects[i].read() != aspects[i].noted) {
+            return aspects[i].name;
+        }
+    }
+    return NULL;
+}

@@ -1,0 +1,14 @@
+/* What belongs to the caller, and no library may change. */
+#ifndef TICKPROOF_LEDGER_CALLER_H
+#define TICKPROOF_LEDGER_CALLER_H
+
+#include "fixture.h"
+
+FX_SOURCE("caller.c")
+
+/* Gives the process and this thread locales, handlers, a mask and timers that no default matches, and notes it all. */
+void fx_watch_callers_state(void);
+/* The first thing that is no longer as it was, or NULL. It is always NULL on another thread. */
+const char *fx_callers_state_change(void);
+
+#endif
