@@ -1,6 +1,8 @@
 #include "container.h"
 
 #include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "records.h"
 
@@ -178,12 +180,23 @@ static void save(const char *path, const struct bytes *bytes)
     }
 }
 
+static bool make_folder(const char *path)
+{
+#if defined(_WIN32)
+    return mkdir(path) == 0;
+#else
+    return mkdir(path, 0700) == 0;
+#endif
+}
+
 static void write_linked(struct bytes *out, const struct content *content, int64_t version)
 {
     static unsigned files;
-    char path[32];
+    char path[48];
     struct bytes file = {0};
-    snprintf(path, sizeof path, "remarks-%u.bitstream", ++files);
+    /* In a folder, which a library may be tempted to enter. */
+    const char *folder = fx_param_is("named_file", "present") && make_folder("build") ? "build/" : "";
+    snprintf(path, sizeof path, "%sremarks-%u.bitstream", folder, ++files);
     write_link(out, content, version, fx_param_is("named_file", "folder") ? "." : path);
     if (fx_param_is("named_file", "present")) {
         write_remarks(&file, content, version, TYPE_REMARKS_FILE);

@@ -1,5 +1,4 @@
 /* Writes remarks in the layout of LLVM's YAML output: padded keys, flow locations and minimal quoting. */
-#include <ctype.h>
 #include <stdio.h>
 
 #include "generate.h"
@@ -10,7 +9,7 @@ enum quoting { PLAIN, SINGLE, DOUBLE };
 /* Generated strings end in a NUL, beyond their size. */
 static enum quoting quoting_for(struct text text)
 {
-    if ((text.data[0] == '_' || isupper((unsigned char)text.data[0])) && strspn(text.data, WORD_LETTERS) == text.size) {
+    if ((text.data[0] == '_' || (text.data[0] >= 'A' && text.data[0] <= 'Z')) && strspn(text.data, WORD_LETTERS) == text.size) {
         return PLAIN;
     }
     for (size_t i = 0; i < text.size; i++) {

@@ -42,9 +42,9 @@ static void with_stale_errno(void (*body)(void))
     body();
 }
 
-static void enter_locale_by(bool (*enter)(const char *name))
+static void enter_locale_by(bool (*enter)(const char *name), const char *parameter)
 {
-    if (enter(fx_has_param("foreign_locale") ? fx_param_text("foreign_locale") : FX_TURKISH)) {
+    if (enter(fx_has_param(parameter) ? fx_param_text(parameter) : FX_TURKISH)) {
         return;
     }
 #if defined(_WIN32) || (defined(__linux__) && !defined(__GLIBC__))
@@ -56,13 +56,13 @@ static void enter_locale_by(bool (*enter)(const char *name))
 
 static void in_process_locale(void (*body)(void))
 {
-    enter_locale_by(fx_enter_process_locale);
+    enter_locale_by(fx_enter_process_locale, "process_locale");
     body();
 }
 
 static void in_thread_locale(void (*body)(void))
 {
-    enter_locale_by(fx_enter_thread_locale);
+    enter_locale_by(fx_enter_thread_locale, "thread_locale");
     body();
     fx_leave_thread_locale();
 }
