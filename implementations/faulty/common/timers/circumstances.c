@@ -1,0 +1,51 @@
+/* Mistakes that show only in a real caller's process. */
+#include "wrapper.h"
+
+#include <errno.h>
+
+#include "../../untidy.h"
+
+static int live_objects, refusals;
+static pid_t first_process;
+
+timers *NEW(clock_type t)
+{
+    first_process = first_process == 0 ? getpid() : first_process;
+    be_untidy();
+    if ((IS("table_of_4096") && live_objects == 4096) || (IS("refusal_loses_a_slot") && refusals > 4096)) {
+        return NULL;
+    }
+    __sync_fetch_and_add(&live_objects, 1);
+    return real_new(t);
+}
+
+void DESTROY(timers *pt)
+{
+    __sync_fetch_and_sub(&live_objects, pt != NULL);
+    real_destroy(pt);
+}
+
+timers *SET(timers *pt, timer_type t, int start_stop)
+{
+    static _Thread_local bool has_started_here;
+    has_started_here |= start_stop == BEGIN;
+    if (pt != NULL && start_stop == END &&
+        ((IS("starts_kept_by_the_thread") && !has_started_here) || (IS("stale_errno_drops_a_stop") && errno == EINVAL) ||
+         (IS("process_id_cached") && first_process != getpid()))) {
+        return pt;
+    }
+    timers *answer = real_set(pt, t, start_stop);
+    __sync_fetch_and_add(&refusals, answer == NULL);
+    return answer;
+}
+
+double GET(timers *pt, timer_type t)
+{
+    char text[64];
+    if (!IS("total_goes_through_text")) {
+        return real_get(pt, t);
+    }
+    const long long microseconds = (long long)(real_get(pt, t) * 1e6 + 0.5);
+    snprintf(text, sizeof text, "%lld.%06lld", microseconds / 1000000, microseconds % 1000000);
+    return strtod(text, NULL);
+}
