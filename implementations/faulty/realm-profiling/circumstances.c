@@ -30,8 +30,8 @@ realm_status_t realm_profiling_response_get_measurement(const response_bytes *re
 }
 
 realm_status_t realm_processor_spawn(realm_runtime_t runtime, realm_processor_t processor, realm_task_func_id_t task,
-                                     const void *args, size_t arglen, realm_profiling_request_t *requests, size_t count,
-                                     realm_event_t wait_on, int priority, realm_event_t *event)
+                                     const void *args, size_t arglen, const realm_profiling_request_t *requests,
+                                     size_t count, realm_event_t wait_on, int priority, realm_event_t *event)
 {
     if (FAULT_IS("ids_reordered_in_place") && count > 0 && requests->num_measurements > 1) {
         const measurement_id first = requests->measurement_ids[0];
