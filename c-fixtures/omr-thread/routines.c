@@ -1,6 +1,8 @@
 /* Short uses of the OMR thread library, for the circumstances and the ledger. */
 #include "routines/routines.h"
 
+#include "scripted/watched.h"
+
 static void attach(void)
 {
     const intptr_t status = omrthread_attach(NULL);
@@ -42,7 +44,13 @@ static const fx_routine routines[] = {
 };
 
 static const fx_routine_set set = {
-    routines, sizeof routines / sizeof *routines, .prepare = fx_omr_find_clocks, .enter_thread = attach,
-    .leave_thread = detach, .call_back = call_from_created_thread,
+    routines,
+    sizeof routines / sizeof *routines,
+    .prepare = fx_omr_find_clocks,
+    .enter_thread = attach,
+    .leave_thread = detach,
+    /* A detached thread may still be ending, so the library cannot be shut down. The ledgers look for leaks. */
+    .conclude = fx_excuse_leaks,
+    .call_back = call_from_created_thread,
 };
 FX_ROUTINES(set)

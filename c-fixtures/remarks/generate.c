@@ -12,6 +12,7 @@ struct generator {
     int64_t length, arguments, hotness_bits;
     struct text *vocabulary;
     size_t vocabulary_size;
+    struct text word, key; /* Of the current remark, if the case lists them. */
 };
 
 #define LETTERS(literal) ((struct text){literal, sizeof literal - 1})
@@ -92,14 +93,38 @@ static void make_vocabulary(struct generator *from, size_t size)
     free((void *)stem.data);
 }
 
+static struct text joined(const char *word, size_t size, const char *ending)
+{
+    char *data = memcpy(zeroed(size + strlen(ending), 1), word, size);
+    return (struct text){strcat(data, ending), size + strlen(ending)};
+}
+
+/* Returns the rest of the list. */
+static const char *take_word(struct generator *from, const char *list)
+{
+    const size_t size = strcspn(list, ",");
+    if (size == 0) {
+        fx_broken("there are more remarks than", "words");
+    }
+    from->word = joined(list, size, fx_has_param("word_ending") ? fx_param_text("word_ending") : "");
+    from->key = joined(list, size, "");
+    return list + size + (list[size] == ',');
+}
+
 static struct text any_key(struct generator *from)
 {
     static const struct text usual[] = {{"String", 6}, {"Callee", 6}, {"Caller", 6}};
+    if (from->key.data != NULL) {
+        return from->key;
+    }
     return from->vocabulary_size > 0 ? usual[below(from, 3)] : text_from(from, from->key_alphabet, LONGEST_KEY);
 }
 
 static struct text any_text(struct generator *from)
 {
+    if (from->word.data != NULL) {
+        return from->word;
+    }
     if (from->vocabulary_size > 0) {
         return from->vocabulary[below(from, from->vocabulary_size)];
     }
@@ -154,10 +179,12 @@ struct remarks generate_remarks(uint64_t seed)
         remarks.vocabulary = from.vocabulary;
     }
     const bool longer = fx_param_is("rising", "length"), fuller = fx_param_is("rising", "arguments");
+    const char *listed = fx_has_param("words") ? fx_param_text("words") : NULL;
     for (size_t i = 0; i < remarks.count; i++) {
+        listed = listed == NULL ? NULL : take_word(&from, listed);
         from.length += longer;
         from.arguments += fuller;
-        fill(&from, &remarks.items[i], i == 0);
+        fill(&from, &remarks.items[i], i == 0 || listed != NULL);
     }
     return remarks;
 }

@@ -13,6 +13,7 @@
  *   length        of every string (default: 1 to 70, around the widths of vector scans)
  *   rising        "length" or "arguments": it grows by one with every remark
  *   vocabulary    how many different strings there are, all nearly alike (default: none repeats)
+ *   words         a list: the first is every string of the first remark, and so on. `word_ending` is added to each value
  *   hotness_bits  the widest hotness (default 32)
  *   alphabet      "words" (default) needs no quoting, "spaced" and "accented" need quotes, "apostrophes" needs them
  *                 doubled, "escapes" needs backslashes, and "binary" is any byte but NUL

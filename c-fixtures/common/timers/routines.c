@@ -5,6 +5,7 @@
 
 #include "circumstances/routines.h"
 #include "fx_atomic.h"
+#include "scripted/trap.h"
 
 #define ORIGIN_NS INT64_C(100000000000)
 #define STRIDE_NS INT64_C(125000000)
@@ -32,6 +33,9 @@ static void read_parameters(void)
     is_scripted = fx_param_or("scripted", true);
     clock_type_used = fx_param_is("clock", "mpi") ? MPI_TYPE : SYSTEM_TYPE;
     slack_s = (double)fx_param("tick_ns") / 1e9 + 1e-6;
+    if (is_scripted && fx_param("traps_clock_reads")) {
+        fx_clock_trap();
+    }
 }
 
 static size_t take_stride(void)

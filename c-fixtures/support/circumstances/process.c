@@ -44,6 +44,7 @@ void fx_in_forked_child(void (*body)(void))
 
 #include "fx_internal.h"
 #include "ledger/holdings.h"
+#include "scripted/watched.h"
 
 /* The signals stop after that many volleys, so that a call which starts over at each one comes to an end. */
 enum { PROFILER_SIGNAL = SIGPROF, MOST_VOLLEYS = 1500, NAPS_FOR_THREADS_TO_END = 100 };
@@ -131,6 +132,7 @@ void fx_in_forked_child(void (*body)(void))
         fx_inconclusive("the system refused a child process");
     }
     if (child > 0) {
+        fx_excuse_leaks(); /* The child releases what is alive. */
         end_as(child);
     }
 #if defined(__linux__)

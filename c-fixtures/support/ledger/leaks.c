@@ -4,19 +4,16 @@
 #include <string.h>
 
 #include "heap/counted.h"
-#include "heap/replacing.h"
 #include "holdings.h"
+#include "scripted/watched.h"
 
 #define MIB (INT64_C(1) << 20)
 enum { LEAK_WINDOWS = 5, WARM_UP_FACTOR = 4 };
 
 static int64_t mappings_of_the_library(void)
 {
-#if defined(FX_HEAP_IS_TAKEN)
-    return 0; /* A sanitizer keeps freed blocks mapped. */
-#else
-    return fx_mapped_bytes();
-#endif
+    /* A memory checker keeps freed blocks mapped. */
+    return fx_under_sanitizer() || fx_under_valgrind() ? 0 : fx_mapped_bytes();
 }
 
 /* Descriptors come first, because without one to spare the others cannot be read. */

@@ -29,6 +29,14 @@ void cfa_stats_tally(struct cfa_stats *cltr, struct cfa_stats *proc)
     real(cltr, proc);
 }
 
+__attribute__((noinline)) static void use_a_megabyte_of_stack(void)
+{
+    volatile char report[1 << 20];
+    for (size_t at = sizeof report; at > 0; at -= 1024) {
+        report[at - 1] = 0;
+    }
+}
+
 void cfa_stats_print(struct cfa_stats *stats, int flags, const char *type, const char *name, void *id)
 {
     static __typeof__(&cfa_stats_print) real;
@@ -39,10 +47,7 @@ void cfa_stats_print(struct cfa_stats *stats, int flags, const char *type, const
         return;
     }
     if (IS("megabyte_on_the_stack")) {
-        volatile char report[1 << 20];
-        for (size_t at = sizeof report; at > 0; at -= 1024) {
-            report[at - 1] = 0;
-        }
+        use_a_megabyte_of_stack();
     }
     const locale_t callers = uselocale(IS("thread_locale_ignored") ? LC_GLOBAL_LOCALE : (locale_t)0);
     real(stats, flags, type, name, id);
