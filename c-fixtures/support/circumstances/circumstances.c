@@ -110,26 +110,28 @@ static void with_watched_state(void (*body)(void))
     fx_leave_thread_locale();
 }
 
+/* The harness reads the names from these lines. */
+#define CIRCUMSTANCE(name, around) {name, around}
 static const struct {
     const char *name;
     void (*around)(void (*body)(void));
 } circumstance_kinds[] = {
-    {"signals", fx_under_signals},
-    {"forked_child", fx_in_forked_child},
-    {"named_thread", fx_on_named_thread},
-    {"small_stack", fx_on_small_stack},
-    {"busy_threads", fx_beside_busy_threads},
-    {"changing_threads", on_changing_threads},
-    {"short_threads", on_short_threads},
-    {"process_locale", in_process_locale},
-    {"thread_locale", in_thread_locale},
-    {"stale_errno", with_stale_errno},
-    {"misaligned", with_misaligned_buffers},
-    {"live_objects", fx_among_live_objects},
-    {"after_errors", fx_after_errors},
-    {"earlier_calls", fx_after_earlier_calls},
-    {"callback", in_callback},
-    {"watched_state", with_watched_state},
+    CIRCUMSTANCE("signals", fx_under_signals),
+    CIRCUMSTANCE("forked_child", fx_in_forked_child),
+    CIRCUMSTANCE("named_thread", fx_on_named_thread),
+    CIRCUMSTANCE("small_stack", fx_on_small_stack),
+    CIRCUMSTANCE("busy_threads", fx_beside_busy_threads),
+    CIRCUMSTANCE("changing_threads", on_changing_threads),
+    CIRCUMSTANCE("short_threads", on_short_threads),
+    CIRCUMSTANCE("process_locale", in_process_locale),
+    CIRCUMSTANCE("thread_locale", in_thread_locale),
+    CIRCUMSTANCE("stale_errno", with_stale_errno),
+    CIRCUMSTANCE("misaligned", with_misaligned_buffers),
+    CIRCUMSTANCE("live_objects", fx_among_live_objects),
+    CIRCUMSTANCE("after_errors", fx_after_errors),
+    CIRCUMSTANCE("earlier_calls", fx_after_earlier_calls),
+    CIRCUMSTANCE("callback", in_callback),
+    CIRCUMSTANCE("watched_state", with_watched_state),
 };
 
 static const char *circumstances_left;
