@@ -110,28 +110,28 @@ static void with_watched_state(void (*body)(void))
     fx_leave_thread_locale();
 }
 
-/* The harness reads the names from these lines. */
-#define CIRCUMSTANCE(name, around) {name, around}
+/* The harness reads the names and the words from these lines. */
+#define CIRCUMSTANCE(name, around, words) {name, around}
 static const struct {
     const char *name;
     void (*around)(void (*body)(void));
 } circumstance_kinds[] = {
-    CIRCUMSTANCE("signals", fx_under_signals),
-    CIRCUMSTANCE("forked_child", fx_in_forked_child),
-    CIRCUMSTANCE("named_thread", fx_on_named_thread),
-    CIRCUMSTANCE("small_stack", fx_on_small_stack),
-    CIRCUMSTANCE("busy_threads", fx_beside_busy_threads),
-    CIRCUMSTANCE("changing_threads", on_changing_threads),
-    CIRCUMSTANCE("short_threads", on_short_threads),
-    CIRCUMSTANCE("process_locale", in_process_locale),
-    CIRCUMSTANCE("thread_locale", in_thread_locale),
-    CIRCUMSTANCE("stale_errno", with_stale_errno),
-    CIRCUMSTANCE("misaligned", with_misaligned_buffers),
-    CIRCUMSTANCE("live_objects", fx_among_live_objects),
-    CIRCUMSTANCE("after_errors", fx_after_errors),
-    CIRCUMSTANCE("earlier_calls", fx_after_earlier_calls),
-    CIRCUMSTANCE("callback", in_callback),
-    CIRCUMSTANCE("watched_state", with_watched_state),
+    CIRCUMSTANCE("signals", fx_under_signals, "while signals keep interrupting every thread"),
+    CIRCUMSTANCE("forked_child", fx_in_forked_child, "in a forked child"),
+    CIRCUMSTANCE("named_thread", fx_on_named_thread, "on a second thread, whose name has spaces and brackets"),
+    CIRCUMSTANCE("small_stack", fx_on_small_stack, "on a thread with a stack of 256 KiB"),
+    CIRCUMSTANCE("busy_threads", fx_beside_busy_threads, "beside threads that use objects of their own"),
+    CIRCUMSTANCE("changing_threads", on_changing_threads, "with each object made, used and released on different threads"),
+    CIRCUMSTANCE("short_threads", on_short_threads, "on many threads that each end after one use"),
+    CIRCUMSTANCE("process_locale", in_process_locale, "in a Turkish locale"),
+    CIRCUMSTANCE("thread_locale", in_thread_locale, "on a thread that has a Turkish locale of its own"),
+    CIRCUMSTANCE("stale_errno", with_stale_errno, "with errno left over from an earlier failure"),
+    CIRCUMSTANCE("misaligned", with_misaligned_buffers, "with buffers that are aligned no better than their type demands"),
+    CIRCUMSTANCE("live_objects", fx_among_live_objects, "with many other objects alive"),
+    CIRCUMSTANCE("after_errors", fx_after_errors, "after many errors"),
+    CIRCUMSTANCE("earlier_calls", fx_after_earlier_calls, "after earlier, different calls"),
+    CIRCUMSTANCE("callback", in_callback, "inside a callback from the library"),
+    CIRCUMSTANCE("watched_state", with_watched_state, "with the caller's state watched"),
 };
 
 static const char *circumstances_left;

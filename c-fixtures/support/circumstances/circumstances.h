@@ -1,4 +1,4 @@
-/* Puts the process into the circumstances of a real caller. See docs/circumstances.md. */
+/* Puts the process into the circumstances of a real caller. See docs/writing-cases.md. */
 #ifndef TICKPROOF_CIRCUMSTANCES_H
 #define TICKPROOF_CIRCUMSTANCES_H
 

@@ -1,5 +1,5 @@
 /* Routines: short uses of an API that check their own answers. An API describes them once, and the circumstances
- * and the ledger then make, use and release its objects in every way that they need. See docs/circumstances.md. */
+ * and the ledger then make, use and release its objects in every way that they need. See docs/writing-cases.md. */
 #ifndef TICKPROOF_CIRCUMSTANCES_ROUTINES_H
 #define TICKPROOF_CIRCUMSTANCES_ROUTINES_H
 

@@ -86,7 +86,7 @@ fn add_sources(
     let within = |path: &str| path.trim_start_matches("c-fixtures/").to_owned();
     let support = [files.listed("c-fixtures/support", ".c"), files.listed(SUPPORT, ".c")].concat();
     let support = support.into_iter().filter(|path| *path != REPLACED).map(within);
-    let mut sources = support.chain(prepared.api().sources.iter().cloned()).collect_vec();
+    let mut sources = support.chain(prepared.api().sources.iter().chain(&script.sources).cloned()).collect_vec();
     let fixture = Fixture::scan(files, &script.fixture, &sources)?;
     sources.extend(fixture.sources);
     for path in fixture.paths {

@@ -1,6 +1,7 @@
 //! Loads `api.toml` with the case files beside it, and checks that they fit together.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use indexmap::IndexMap;
@@ -13,6 +14,7 @@ use super::api::{Api, Compatibility, Condition, Function, Probe, Property};
 use super::case::{Case, CaseSource, keys};
 use super::case_file::CaseFile;
 use super::checks::{known_names, parse_known};
+use super::circumstance::Circumstances;
 use super::document::{Document, Format, Origin, Table};
 use super::dump::Dump;
 use super::expression::Expression;
@@ -153,9 +155,15 @@ pub fn load(files: &SuiteFiles, id: &ApiId, outline: &Outline) -> Result<Api> {
     for (path, file, document) in &case_files {
         add_cases(&mut api, &CaseSource { files, path, document, file }, &mut fixtures)?;
     }
+    let (circumstances, mut circumstanced) = (Circumstances::new(files, &api)?, Vec::new());
+    for (_, file, document) in &case_files {
+        for spec in file.circumstance.iter().filter(|spec| api.is_among(spec.apis.as_deref())) {
+            circumstanced.extend(circumstances.cases_of(document, spec, |name| fixtures.read(name).cloned())?);
+        }
+    }
+    api.cases.extend(circumstanced);
 
-    let sources = |(name, fixture): (&String, &Fixture)| (name.clone(), fixture.sources.iter().cloned().collect());
-    api.fixture_sources = fixtures.scanned.iter().map(sources).collect();
+    api.fixture_sources = fixtures.sources_of_each(&api);
     let used = api.scripts().map(|script| &script.fixture).unique().map(|name| &fixtures.scanned[name]).collect_vec();
     headers_origin.iter().try_for_each(|origin| header_cases::add(&mut api, origin))?;
     if let Some(case) = api.cases.iter().duplicates_by(|case| &case.id).next() {
@@ -248,16 +256,30 @@ impl ProbeSpec {
 struct Fixtures<'a> {
     files: &'a SuiteFiles,
     sources: &'a [String],
-    scanned: HashMap<String, Fixture>,
+    scanned: HashMap<String, Arc<Fixture>>,
 }
 
 impl Fixtures<'_> {
     fn scan(&mut self, document: &Document, name: &Spanned<String>) -> Result<&Fixture> {
-        if !self.scanned.contains_key(name.get_ref()) {
-            let fixture =
-                Fixture::scan(self.files, name.get_ref(), self.sources).map_err(|e| document.error(name, e))?;
-            self.scanned.insert(name.get_ref().clone(), fixture);
+        Ok(self.read(name.get_ref()).map_err(|error| document.error(name, error))?)
+    }
+
+    fn read(&mut self, name: &str) -> Result<&Arc<Fixture>> {
+        if !self.scanned.contains_key(name) {
+            self.scanned.insert(name.to_owned(), Fixture::scan(self.files, name, self.sources)?.into());
         }
-        Ok(&self.scanned[name.get_ref()])
+        Ok(&self.scanned[name])
+    }
+
+    /// One program serves a fixture's cases, so it holds what any of their circumstances needs.
+    fn sources_of_each(&self, api: &Api) -> HashMap<String, Vec<String>> {
+        let mut all: HashMap<&String, BTreeSet<&String>> =
+            self.scanned.iter().map(|(name, fixture)| (name, fixture.sources.iter().collect())).collect();
+        for script in api.scripts() {
+            let added = script.sources.iter().flat_map(|source| self.scanned[source].sources.iter().chain([source]));
+            let added = added.filter(|source| **source != script.fixture && !self.sources.contains(source));
+            all.entry(&script.fixture).or_default().extend(added);
+        }
+        all.into_iter().map(|(name, sources)| (name.clone(), sources.into_iter().cloned().collect())).collect()
     }
 }

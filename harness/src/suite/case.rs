@@ -46,6 +46,8 @@ pub enum Procedure {
 pub struct Script {
     /// Relative to `c-fixtures/`.
     pub fixture: String,
+    /// What its circumstance links into the fixture; likewise relative.
+    pub sources: Vec<String>,
     pub params: Record,
     pub pass_properties: Vec<String>,
     pub input: Option<Input>,
@@ -89,17 +91,9 @@ impl Case {
         let names = |list: &Option<Vec<Spanned<String>>>, what: &str, known: &[&str]| {
             known_names(document, list.as_deref().unwrap_or_default(), what, known)
         };
-        if name.is_empty() || !name.chars().all(|c| c.is_ascii_alphanumeric() || "_-.".contains(c)) {
-            return Err(origin.error(format!("the case name `{name}` may hold only letters, digits, `_`, `-` and `.`")));
-        }
-
-        let covers = names(&spec.covers, "requirement", &keys(&api.requirements))?;
-        let covers = covers.iter().map(|id| RequirementId::from(id.as_str())).collect_vec();
-        let level = match covers.iter().map(|id| api.requirements[id].level).dedup().collect_vec()[..] {
-            [] => return Err(origin.error(format!("the case `{name}` covers no requirement"))),
-            [level] => level,
-            _ => return Err(origin.error(format!("the case `{name}` covers requirements of different levels"))),
-        };
+        check_name(&origin, "case", &name)?;
+        let (covers, level) =
+            requirements_of(api, document, &origin, &name, spec.covers.as_deref().unwrap_or_default())?;
 
         let mut params: Record =
             spec.params.iter().map(|(name, value)| (name.clone(), value.get_ref().clone())).collect();
@@ -129,6 +123,7 @@ impl Case {
         let summary = spec.summary.ok_or_else(|| origin.error(format!("the case `{name}` has no `summary`")))?;
         let script = Script {
             fixture: spec.fixture.iter().map(Spanned::get_ref).join(""),
+            sources: Vec::new(),
             pass_properties: names(&spec.pass_properties, "property", &keys(&api.properties))?,
             subject: names(&spec.subject, "function", &keys(&api.functions))?,
             show: names(&spec.show, "observation", &showable)?,
@@ -206,11 +201,35 @@ impl Case {
 
 impl Script {
     /// Whether any of its expressions or checks names this value.
-    fn reads(&self, name: &str) -> bool {
+    pub(super) fn reads(&self, name: &str) -> bool {
         let all = || [&self.checks].into_iter().chain(&self.unsupported);
         let mut expressions = all().flat_map(|checks| &checks.derived).map(|(_, e)| e).chain(&self.supported_if);
         all().flat_map(|checks| &checks.list).any(|check| check.names().contains(&name))
             || expressions.any(|expression| expression.names.iter().any(|read| read == name))
+    }
+}
+
+pub fn check_name(origin: &Origin, what: &str, name: &str) -> Result<()> {
+    if name.is_empty() || !name.chars().all(|c| c.is_ascii_alphanumeric() || "_-.".contains(c)) {
+        return Err(origin.error(format!("the {what} name `{name}` may hold only letters, digits, `_`, `-` and `.`")));
+    }
+    Ok(())
+}
+
+/// The requirements that the case `name` covers, and the level that they share.
+pub fn requirements_of(
+    api: &Api,
+    document: &Document,
+    origin: &Origin,
+    name: &str,
+    ids: &[Spanned<String>],
+) -> Result<(Vec<RequirementId>, Level)> {
+    let covers = known_names(document, ids, "requirement", &keys(&api.requirements))?;
+    let covers = covers.iter().map(|id| RequirementId::from(id.as_str())).collect_vec();
+    match covers.iter().map(|id| api.requirements[id].level).dedup().collect_vec()[..] {
+        [] => Err(origin.error(format!("the case `{name}` covers no requirement"))),
+        [level] => Ok((covers, level)),
+        _ => Err(origin.error(format!("the case `{name}` covers requirements of different levels"))),
     }
 }
 

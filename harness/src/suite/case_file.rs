@@ -8,6 +8,7 @@ use toml::Spanned;
 
 use super::api_file::RequirementSpec;
 use super::checks::{BoundSpec, ChecksSpec};
+use super::circumstance::CircumstanceSpec;
 use super::document::{Document, Format, Origin, Table};
 use super::input::InputSpec;
 use crate::model::{ApiId, Record, Value};
@@ -23,6 +24,7 @@ pub struct CaseFile {
     defaults: CaseSpec,
     case: Vec<Spanned<CaseSpec>>,
     pub requirement: Vec<RequirementSpec>,
+    pub circumstance: Vec<CircumstanceSpec>,
 }
 
 #[derive(Clone, Default, Deserialize)]

@@ -8,6 +8,7 @@ mod bless;
 mod case;
 mod case_file;
 mod checks;
+mod circumstance;
 mod document;
 mod dump;
 mod expectation;

@@ -7,6 +7,7 @@ mod bundles;
 mod cache;
 mod changes;
 mod checklist;
+mod circumstances;
 mod comparing;
 mod foreign_text;
 mod headers;
