@@ -8,6 +8,10 @@ static const fx_routine routines[] = {
     {"copy", sizeof(profiled), submit_copy, let_it_run, await_its_response, .only_if_named = true},
     {"instance", sizeof(profiled), submit_instance, let_it_run, await_its_response, .only_if_named = true},
     {"query", sizeof(queries), create_queries, iterate_queries, destroy_queries, .only_if_named = true},
+    {"own_task", sizeof(fx_atomic), register_own_task, run_own_task, .only_if_named = true},
+    {"timeout", .use = wait_out_a_limit, .only_if_named = true},
+    {"waiters", .use = wake_several_waiters, .only_if_named = true},
+    {"chain", .use = trigger_a_chain, .only_if_named = true},
     {"refused_request", .use = be_refused_a_request, .is_error = true, .only_if_named = true},
     {"failed_instance", .use = fail_and_cancel, .is_error = true, .only_if_named = true},
 };

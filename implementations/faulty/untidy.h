@@ -116,6 +116,13 @@ static inline void be_untidy(void)
         setvbuf(stdout, NULL, _IONBF, 0);
     } else if (strcmp(deed, "standard_input") == 0) {
         close(STDIN_FILENO);
+    } else if (strcmp(deed, "strtok") == 0) {
+        static char line[] = "one";
+        strtok(line, " ");
+    } else if (strcmp(deed, "seed") == 0) {
+        srand(1);
+    } else if (strcmp(deed, "cancellation") == 0) {
+        pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &(int){0});
     } else {
         abort();
     }

@@ -43,10 +43,26 @@ static realm_status_t REALM_FNPTR visit_cpu(realm_processor_t cpu, void *argumen
     return realm_memory_query_iter(seen->queries->memories, count_handle, &seen->nested_memories, SIZE_MAX);
 }
 
+static void demand_limits_kept(const fx_life *life, const queries *self)
+{
+    size_t processors = 0, memories = 0, huge_memories = 0;
+    realm_memory_query_t huge;
+    REQUIRE(realm_processor_query_iter(self->processors, count_handle, &processors, 1));
+    REQUIRE(realm_memory_query_iter(self->memories, count_handle, &memories, 1));
+    fx_demand(life, processors == 1 && memories == 1, "an iteration with a limit of 1 did not visit one");
+    REQUIRE(realm_memory_query_create(session.runtime, &huge));
+    REQUIRE(realm_memory_query_restrict_by_capacity(huge, SIZE_MAX / 2 + 2));
+    REQUIRE(realm_memory_query_restrict_to_kind(huge, SYSTEM_MEM));
+    REQUIRE(realm_memory_query_iter(huge, count_handle, &huge_memories, SIZE_MAX));
+    REQUIRE(realm_memory_query_destroy(huge));
+    fx_demand(life, huge_memories == 0, "a memory claims half of the address space");
+}
+
 bool iterate_queries(fx_life *life)
 {
     const queries *self = life->state;
     sightings seen = {.queries = self};
+    demand_limits_kept(life, self);
     fx_demand(life,
               realm_processor_query_iter(self->processors, stop_at_once, NULL, SIZE_MAX) == REALM_ERROR &&
                   realm_memory_query_iter(self->memories, stop_at_once, NULL, SIZE_MAX) == REALM_ERROR,

@@ -31,6 +31,15 @@ void await_its_response(fx_life *life);
 bool be_refused_a_request(fx_life *life);
 bool fail_and_cancel(fx_life *life);
 
+FX_SOURCE("events.c")
+bool wait_out_a_limit(fx_life *life);
+bool wake_several_waiters(fx_life *life);
+bool trigger_a_chain(fx_life *life);
+
+FX_SOURCE("tasks.c")
+void register_own_task(fx_life *life);
+bool run_own_task(fx_life *life);
+
 FX_SOURCE("callbacks.c")
 typedef struct {
     realm_processor_query_t processors;

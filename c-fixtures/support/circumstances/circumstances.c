@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "fx_internal.h"
 #include "kinds.h"
@@ -39,6 +40,30 @@ static void with_stale_errno(void (*body)(void))
     fx_on_thread_start = leave_chosen_errno;
     fx_living.before_step = leave_next_errno;
     leave_chosen_errno();
+    body();
+}
+
+/* What an uninitialised variable in the next call finds. */
+__attribute__((noinline)) static void soil_stack(const fx_life *life)
+{
+    volatile unsigned char below[16 * 1024];
+    for (size_t i = 0; i < sizeof below; i++) {
+        below[i] = life != NULL && life->number % 2 ? UINT8_MAX : FX_POISON_BYTE;
+    }
+}
+
+static void with_dirty_stack(void (*body)(void))
+{
+    fx_living.before_step = soil_stack;
+    soil_stack(NULL);
+    body();
+}
+
+/* As in a daemon. The next file that the library opens gets the descriptor 0. */
+static void with_closed_stdin(void (*body)(void))
+{
+    fx_prepare_routines();
+    close(STDIN_FILENO);
     body();
 }
 
@@ -117,15 +142,19 @@ static const struct {
     void (*around)(void (*body)(void));
 } circumstance_kinds[] = {
     CIRCUMSTANCE("signals", fx_under_signals, "while signals keep interrupting every thread"),
+    CIRCUMSTANCE("spurious_wakeups", fx_with_spurious_wakeups, "while waits on condition variables end for no reason"),
+    CIRCUMSTANCE("closed_stdin", with_closed_stdin, "with standard input closed"),
     CIRCUMSTANCE("forked_child", fx_in_forked_child, "in a forked child"),
     CIRCUMSTANCE("named_thread", fx_on_named_thread, "on a second thread, whose name has spaces and brackets"),
     CIRCUMSTANCE("small_stack", fx_on_small_stack, "on a thread with a stack of 256 KiB"),
     CIRCUMSTANCE("busy_threads", fx_beside_busy_threads, "beside threads that use objects of their own"),
+    CIRCUMSTANCE("live_threads", fx_among_live_threads, "while hundreds of other threads each hold an object"),
     CIRCUMSTANCE("changing_threads", on_changing_threads, "with each object made, used and released on different threads"),
     CIRCUMSTANCE("short_threads", on_short_threads, "on many threads that each end after one use"),
     CIRCUMSTANCE("process_locale", in_process_locale, "in a Turkish locale"),
     CIRCUMSTANCE("thread_locale", in_thread_locale, "on a thread that has a Turkish locale of its own"),
     CIRCUMSTANCE("stale_errno", with_stale_errno, "with errno left over from an earlier failure"),
+    CIRCUMSTANCE("dirty_stack", with_dirty_stack, "with junk on the stack"),
     CIRCUMSTANCE("misaligned", with_misaligned_buffers, "with buffers that are aligned no better than their type demands"),
     CIRCUMSTANCE("live_objects", fx_among_live_objects, "with many other objects alive"),
     CIRCUMSTANCE("after_errors", fx_after_errors, "after many errors"),

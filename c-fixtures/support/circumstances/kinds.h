@@ -18,5 +18,9 @@ FX_SOURCE("threads.c")
 void fx_on_named_thread(void (*body)(void));
 void fx_on_small_stack(void (*body)(void));
 void fx_beside_busy_threads(void (*body)(void));
+void fx_among_live_threads(void (*body)(void));
+
+FX_SOURCE("wakeups.c")
+void fx_with_spurious_wakeups(void (*body)(void));
 
 #endif

@@ -2,6 +2,8 @@
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
+#include <sched.h>
+#include <stdlib.h>
 #include <time.h>
 
 #if defined(__linux__)
@@ -12,7 +14,8 @@
 #include "kinds.h"
 #include "overlap.h"
 
-enum { SMALL_STACK = 256 * 1024, BUSY_THREADS = 4, ENOUGH_BUSY_HANDOVERS = 3000, LIVES_BETWEEN_CLOCKS = 32 };
+enum { SMALL_STACK = 256 * 1024, HOLDER_STACK = 1024 * 1024, LIVE_THREADS = 270 };
+enum { BUSY_THREADS = 4, ENOUGH_BUSY_HANDOVERS = 3000, LIVES_BETWEEN_CLOCKS = 32 };
 
 static void *call_and_leave(void *body)
 {
@@ -45,24 +48,83 @@ void fx_on_named_thread(void (*body)(void))
     fx_thread_join(&thread);
 }
 
-void fx_on_small_stack(void (*body)(void))
+static bool start_on_stack(pthread_t *thread, size_t stack, void *(*body)(void *), void *argument)
 {
     pthread_attr_t attributes;
-    pthread_t thread;
     pthread_attr_init(&attributes);
-    if (pthread_attr_setstacksize(&attributes, SMALL_STACK) != 0 ||
-        pthread_create(&thread, &attributes, call_and_leave, &body) != 0) {
+    const bool has_started =
+        pthread_attr_setstacksize(&attributes, stack) == 0 && pthread_create(thread, &attributes, body, argument) == 0;
+    pthread_attr_destroy(&attributes);
+    return has_started;
+}
+
+void fx_on_small_stack(void (*body)(void))
+{
+    pthread_t thread;
+    if (!start_on_stack(&thread, SMALL_STACK, call_and_leave, &body)) {
         fx_skip("a thread of this program needs a stack of over 256 KiB");
     }
-    pthread_attr_destroy(&attributes);
     pthread_join(thread, NULL);
 }
 
+typedef struct {
+    pthread_t thread;
+    const fx_routine *routine;
+    fx_gate holds_object, may_finish;
+} holder;
+
+static void *hold_object(void *argument)
+{
+    holder *self = argument;
+    fx_life *life = fx_start_life(self->routine);
+    fx_gate_open(&self->holds_object);
+    fx_gate_wait(&self->may_finish);
+    fx_finish_life(life);
+    fx_leave_thread();
+    return NULL;
+}
+
+/* Only one thread runs at a time. If the system has fewer to give, those must do. */
+void fx_among_live_threads(void (*body)(void))
+{
+    const size_t wanted = (size_t)fx_param_or("threads", LIVE_THREADS);
+    holder *holders = calloc(wanted, sizeof *holders);
+    size_t count = 0;
+    if (holders == NULL) {
+        fx_inconclusive("the system refused memory");
+    }
+    for (; count < wanted; count++) {
+        holder *next = &holders[count];
+        *next = (holder){.routine = fx_routine_at(count), .holds_object = FX_GATE_INIT, .may_finish = FX_GATE_INIT};
+        if (!start_on_stack(&next->thread, HOLDER_STACK, hold_object, next)) {
+            break;
+        }
+        fx_gate_wait(&next->holds_object);
+    }
+    body();
+    for (size_t i = 0; i < count; i++) {
+        fx_gate_open(&holders[i].may_finish);
+        pthread_join(holders[i].thread, NULL);
+    }
+    free(holders);
+}
+
 static struct {
-    fx_atomic numbers, may_stop;
-    fx_gate start;
+    fx_atomic numbers, lined_up, may_stop;
     clock_t began;
-} busy = {.start = FX_GATE_INIT};
+} busy;
+
+/* They spin, so that their first calls fall together and meet whatever the library sets up lazily. */
+static void line_up_busy_threads(void)
+{
+    enum { SPINS_BEFORE_YIELDING = 5000 };
+    fx_atomic_add(&busy.lined_up, 1);
+    for (unsigned spins = 1; fx_atomic_get(&busy.lined_up) <= BUSY_THREADS; spins++) {
+        if (spins % SPINS_BEFORE_YIELDING == 0) {
+            sched_yield();
+        }
+    }
+}
 
 /* They stop once they have run side by side for long enough. Where they cannot, time slices must do. */
 static bool busy_threads_may_stop(size_t lives)
@@ -77,7 +139,7 @@ static void stay_busy(void *unused)
     (void)unused;
     const size_t number = fx_atomic_add(&busy.numbers, 1);
     take_core((int)number);
-    fx_gate_wait(&busy.start);
+    line_up_busy_threads();
     size_t lives = 0;
     do {
         fx_live(fx_routine_at(lives++));
@@ -94,7 +156,7 @@ void fx_beside_busy_threads(void (*body)(void))
         fx_thread_start(&threads[i], stay_busy, NULL);
     }
     busy.began = clock();
-    fx_gate_open(&busy.start);
+    line_up_busy_threads();
     body();
     fx_atomic_set(&busy.may_stop, 1);
     for (int i = 0; i < BUSY_THREADS; i++) {

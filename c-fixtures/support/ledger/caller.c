@@ -14,10 +14,13 @@
 #include <wchar.h>
 
 #if !defined(_WIN32)
+#include <sys/resource.h>
 #include <sys/time.h>
 #endif
 #if defined(__linux__)
+#include <sched.h>
 #include <stdio_ext.h>
+#include <sys/prctl.h>
 #elif defined(__APPLE__)
 #include <xlocale.h>
 #endif
@@ -89,6 +92,33 @@ static uint64_t read_streams(void)
     hash = with_number(with_number(hash, __fbufsize(stdout)), __flbf(stdout) != 0);
 #endif
     return hash;
+}
+
+/* The caller is always halfway through a string. */
+static uint64_t read_strtok(void)
+{
+    static char words[4];
+    const bool is_intact = words[0] == '\0' || strtok(NULL, " ") == words + 2;
+    strtok(strcpy(words, "a b"), " ");
+    return is_intact;
+}
+
+/* A library may draw numbers, but a new seed leaves the caller's sequence. */
+static uint64_t read_rand(void)
+{
+    enum { SEED = 20011, MOST_DRAWN = 1 << 20 };
+    static bool is_seeded;
+    bool is_in_sequence = !is_seeded;
+    const int first = rand(), second = rand();
+    srand(SEED);
+    for (int drawn = 0, earlier = rand(); drawn < MOST_DRAWN && !is_in_sequence; drawn++) {
+        const int next = rand();
+        is_in_sequence = earlier == first && next == second;
+        earlier = next;
+    }
+    srand(SEED);
+    is_seeded = true;
+    return is_in_sequence;
 }
 
 static void callers_handler(int number)
@@ -191,6 +221,50 @@ static uint64_t read_environment(void)
     return sum;
 }
 
+static uint64_t read_limits(void)
+{
+    static const int limited[] = {RLIMIT_NOFILE, RLIMIT_STACK, RLIMIT_CORE, RLIMIT_CPU, RLIMIT_DATA, RLIMIT_FSIZE};
+    uint64_t hash = 0;
+    for (size_t i = 0; i < sizeof limited / sizeof *limited; i++) {
+        struct rlimit limit = {0, 0};
+        getrlimit(limited[i], &limit);
+        hash = with_number(hash, limit.rlim_cur);
+    }
+    return hash;
+}
+
+static uint64_t read_priority(void)
+{
+    return (uint64_t)getpriority(PRIO_PROCESS, 0);
+}
+
+static uint64_t read_cancellation(void)
+{
+    int state, unused;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state);
+    pthread_setcancelstate(state, &unused);
+    return (uint64_t)state;
+}
+
+#endif
+
+#if defined(__linux__)
+
+static uint64_t read_affinity(void)
+{
+    cpu_set_t cores;
+    CPU_ZERO(&cores);
+    sched_getaffinity(0, sizeof cores, &cores);
+    return with_bytes(0, &cores, sizeof cores);
+}
+
+static uint64_t read_thread_name(void)
+{
+    char name[17] = "";
+    prctl(PR_GET_NAME, name);
+    return with_text(0, name);
+}
+
 #endif
 
 static struct {
@@ -204,11 +278,20 @@ static struct {
     {"the file creation mask", read_file_mask, 0},
     {"the rounding mode", read_rounding, 0},
     {"a standard stream", read_streams, 0},
+    {"the position of strtok", read_strtok, 0},
+    {"the seed of rand", read_rand, 0},
 #if !defined(_WIN32)
     {"the thread's locale", read_thread_locale, 0},
     {"the signal mask", read_mask, 0},
     {"an interval timer", read_timers, 0},
     {"the environment", read_environment, 0},
+    {"a resource limit", read_limits, 0},
+    {"the scheduling priority", read_priority, 0},
+    {"whether the thread can be cancelled", read_cancellation, 0},
+#endif
+#if defined(__linux__)
+    {"the cores that the thread may run on", read_affinity, 0},
+    {"the thread's name", read_thread_name, 0},
 #endif
 };
 enum { ASPECT_COUNT = sizeof aspects / sizeof *aspects };

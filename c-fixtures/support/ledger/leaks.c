@@ -2,13 +2,14 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <time.h>
 
 #include "heap/counted.h"
 #include "holdings.h"
 #include "scripted/watched.h"
 
 #define MIB (INT64_C(1) << 20)
-enum { LEAK_WINDOWS = 5, WARM_UP_FACTOR = 4 };
+enum { LEAK_WINDOWS = 5, WARM_UP_FACTOR = 4, MOST_WARM_UP_ROUNDS = 1 << 14, MOST_ROUNDS = 1 << 17, POOL_PATIENCE_MS = 700 };
 
 static int64_t mappings_of_the_library(void)
 {
@@ -80,17 +81,34 @@ static bool has_settled(struct leak_ledger *ledger, int64_t allowed_bytes)
     return all;
 }
 
+static bool is_within(clock_t began, int64_t milliseconds)
+{
+    return (double)(clock() - began) * 1000 / CLOCKS_PER_SEC < (double)milliseconds;
+}
+
+/* A large pool needs more rounds to fill, and gets them where they are cheap. */
+static bool deserves_window(const struct leak_ledger *ledger, int window, clock_t began)
+{
+    return window < LEAK_WINDOWS || (ledger->rounds_done <= MOST_ROUNDS && is_within(began, POOL_PATIENCE_MS));
+}
+
 void fx_observe_leaks(void (*round)(void *), void *argument, int64_t rounds, int64_t allowed_bytes)
 {
     struct leak_ledger ledger = {.verdict = ""};
     /* What the first call sets up, such as a thread for each core, counts towards no ceiling. */
     run_window(&ledger, round, argument, 1);
+    const clock_t began = clock();
     while (ledger.rounds_done < rounds && ledger.verdict[0] == '\0') {
         const int64_t next = ledger.rounds_done * WARM_UP_FACTOR;
         run_window(&ledger, round, argument, (next < rounds ? next : rounds) - ledger.rounds_done);
     }
+    /* A short window would miss a leak that takes one slab for a thousand objects. */
+    const int64_t warm_up_ms = fx_param_or("warm_up_ms", 0);
+    while (ledger.rounds_done < MOST_WARM_UP_ROUNDS && ledger.verdict[0] == '\0' && is_within(began, warm_up_ms)) {
+        run_window(&ledger, round, argument, ledger.rounds_done);
+    }
     bool is_settled = false;
-    for (int window = 0; window < LEAK_WINDOWS && !is_settled && ledger.verdict[0] == '\0'; window++) {
+    for (int window = 0; !is_settled && ledger.verdict[0] == '\0' && deserves_window(&ledger, window, began); window++) {
         run_window(&ledger, round, argument, ledger.rounds_done);
         is_settled = has_settled(&ledger, allowed_bytes);
     }

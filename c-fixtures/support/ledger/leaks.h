@@ -8,9 +8,9 @@ FX_SOURCE("leaks.c")
 
 /* Calls `round` again and again, and observes `leaks`: what kept growing, in words, or "".
  *
- * After `rounds` calls to warm up, it measures windows of 1, 2, 4, 8 and 16 times as many, and stops once everything
- * has stood still in some window. A leak grows in them all. A pool or a cache passes if it is full after 16 * `rounds`
- * calls, and a library that keeps nothing costs 2 * `rounds`.
+ * It warms up for `rounds` calls, and for the parameter `warm_up_ms` of CPU time. Then it measures windows that each
+ * double the number of calls, and stops once everything has stood still in some window. A leak grows in them all.
+ * A pool or a cache passes if it is full after 16 * `rounds` calls, or after up to 131,072 that fit in 0.7 s of CPU time.
  *
  * Each round may keep `allowed_bytes` of memory, which is usually 0. A round must give back what the fixture itself
  * takes, so it cannot call fx_guarded. Do not combine this with fx_guard_heap. */
