@@ -145,6 +145,9 @@ int main(int argc, char **argv)
         sources[i] = i > 0 && fx_param_or("shared", false) ? sources[0] : source_load(i + 1);
         checks[i].source = &sources[i];
     }
+    if (count == 1) {
+        fx_given(sources[0].data, sources[0].size);
+    }
     if (fx_param_is("schedule", "interleaved")) {
         interleave(checks, count, on_this_thread);
     } else if (fx_param_is("schedule", "handover")) {

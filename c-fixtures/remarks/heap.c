@@ -15,6 +15,7 @@ int main(int argc, char **argv)
     fx_begin(argc, argv);
     reader_begin();
     source = source_load(1);
+    fx_given(source.data, source.size);
     fx_guard_heap();
     const LLVMRemarkParserRef parser = source_open(&source);
     int count = 0;

@@ -68,6 +68,7 @@ int main(int argc, char **argv)
     reader_begin();
     static struct source source;
     source = source_load(1);
+    fx_given(source.data, source.size);
     const LLVMRemarkParserRef parser = source_open(&source);
     FX_INT("api_version", REMARKS_API_VERSION);
     FX_BOOL("created", parser != NULL);

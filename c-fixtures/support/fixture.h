@@ -43,6 +43,8 @@ bool fx_param_lists(const char *name, const char *item); /* Whether the list has
 
 /* The case's input: read-only, with no terminator, ending at a guard page. */
 const void *fx_input(size_t *size);
+/* For a fixture that builds the library's input itself: a failure then shows these bytes. No check reads them. */
+void fx_given(const void *data, size_t size);
 
 /* Observations. Names are string literals, because the harness reads them from the source.
  * A name is observed once, unless FX_LIST made it a list: then each observation appends. */

@@ -170,6 +170,16 @@ void fx_open_record(const char *file, int line, const char *name)
     end_line();
 }
 
+void fx_given(const void *data, size_t size)
+{
+    enum { KEPT_BYTES = 1024 };
+    char whole[24];
+    snprintf(whole, sizeof whole, "%" PRIu64, (uint64_t)size);
+    begin_line("given", whole, NULL, 0);
+    put_escaped(data, size < KEPT_BYTES ? size : KEPT_BYTES);
+    end_line();
+}
+
 static void put_marker(const char *kind, const char *text)
 {
     begin_line(kind, "", NULL, 0);

@@ -194,6 +194,12 @@ void fx_adopt_channel(void)
 {
 }
 
+void fx_given(const void *data, size_t size)
+{
+    (void)data;
+    (void)size;
+}
+
 void fx_buffer_observations(void)
 {
 }

@@ -17,7 +17,7 @@ pub fn apply_baseline(result: CaseResult, baseline: &Baseline, target: &str) -> 
     }
 }
 
-pub(super) fn hold_to(result: CaseResult, known: &KnownFailure) -> CaseResult {
+pub(super) fn hold_to(mut result: CaseResult, known: &KnownFailure) -> CaseResult {
     let (verdict, note) = match failure_of(&result) {
         Some(failure) if failure.is_as(known) => (Verdict::KnownFailure, known.reason.clone()),
         Some(Failure { entry, .. }) => {
@@ -31,6 +31,10 @@ pub(super) fn hold_to(result: CaseResult, known: &KnownFailure) -> CaseResult {
             (Verdict::UnexpectedPass, note)
         }
     };
+    // A known failure runs once, so only the baseline can tell that its values repeat.
+    if verdict == Verdict::KnownFailure && result.repeats.is_none() {
+        result.failures.iter_mut().for_each(|failure| drop(failure.values.take_if(|own| !known.how.contains(own))));
+    }
     let raw_verdict = Some(result.verdict).filter(|raw| *raw != verdict);
     CaseResult { verdict, raw_verdict, baseline: Some(note), ..result }
 }

@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use super::checks::{self, Outcome};
 use super::scope::Scope;
-use crate::model::{CaseResult, Ending, Execution, FailedCheck, Finished, Level, Marker, Unjudged, Verdict};
-use crate::suite::{Case, Check, Expectation};
+use crate::model::{CaseResult, Ending, Execution, FailedCheck, Finished, Given, Level, Marker, Unjudged, Verdict};
+use crate::suite::{Case, Check, Expectation, Input};
 
 const KEPT_ITEMS: usize = 32;
 const KEPT_CHARS: usize = 2000;
@@ -29,6 +29,10 @@ pub fn judge(case: &Case, expectation: &Expectation, execution: &Execution) -> C
         result = case.missing(function);
     } else if result.verdict.is_defect() {
         result.output = last_words(process);
+        let own_input = || script.input.as_ref().map(Input::bytes).map(|bytes| Given::new(&bytes, bytes.len() as u64));
+        result.input = observations.given.clone().or_else(own_input);
+        result.params =
+            script.params.iter().map(|(name, v)| (name.clone(), v.abridged(KEPT_ITEMS, KEPT_CHARS))).collect();
         result.hint = script.hint.clone().filter(|_| result.verdict != Verdict::Missing);
     }
     result.stopped_at_missing = result.verdict == Verdict::Missing;

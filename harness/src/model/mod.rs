@@ -3,6 +3,7 @@
 mod conclusion;
 mod event;
 mod execution;
+mod given;
 mod ids;
 mod observations;
 mod options;
@@ -16,6 +17,7 @@ mod verdict;
 pub use conclusion::{Conclusion, Status};
 pub use event::{Event, Observer};
 pub use execution::{Ending, Execution, Finished, Invocation, Runner, SIMULATE_VARIABLE};
+pub use given::Given;
 pub use ids::{ApiId, CaseId, RequirementId};
 pub use observations::{Line, Marker, Observations};
 pub use options::{Selection, Setup, Shard, Subject, level_parser};

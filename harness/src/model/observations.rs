@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use itertools::Itertools;
 use percent_encoding::percent_decode;
 
-use super::{Record, Unjudged, Value};
+use super::{Given, Record, Unjudged, Value};
 
 /// How the fixture itself said that it ended.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,6 +24,8 @@ pub struct Observations {
     pub marker: Option<Marker>,
     /// Absent functions that the fixture did without.
     pub avoided: Vec<String>,
+    /// What the fixture says that it gave the library.
+    pub given: Option<Given>,
     /// Why the rest could not be read.
     pub damage: Option<String>,
     /// What the fixture itself did wrong in observing.
@@ -80,6 +82,7 @@ impl Observations {
             b"close" => self.close_record(),
             b"avoided" if self.avoided.contains(&text) => {}
             b"avoided" => self.avoided.push(text),
+            b"given" => self.given = Some(Given::new(&percent_decode(line.value).collect_vec(), name.parse()?)),
             b"end" => self.marker = Some(Marker::End),
             b"skip" => self.marker = unjudged(Unjudged::DoesNotApply(text)),
             b"remedy" => self.remedy = text,

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::text::{printable, shell_line};
-use super::{ApiId, CaseId, Level, Record, Requirement, RequirementId, Unjudged, Value, Verdict};
+use super::{ApiId, CaseId, Given, Level, Record, Requirement, RequirementId, Unjudged, Value, Verdict};
 
 pub const FORMAT: u32 = 1;
 
@@ -157,6 +157,13 @@ pub struct CaseResult {
     /// The observations differ between runs, so comparing them means nothing.
     #[serde(default)]
     pub volatile: bool,
+    /// What the library was given, if it did wrong.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub input: Option<Given>,
+    /// The case's parameters, if the library did wrong.
+    #[serde(default, skip_serializing_if = "Record::is_empty")]
+    #[schemars(with = "serde_json::Map<String, serde_json::Value>")]
+    pub params: Record,
     /// The end of what the process printed, if the library did wrong.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub output: Option<String>,
@@ -241,7 +248,15 @@ impl CaseResult {
     }
 
     pub fn verdict_before_baseline(&self) -> Verdict {
-        self.raw_verdict.unwrap_or(self.verdict)
+        // Results of version 0.1 have no `raw_verdict`.
+        self.raw_verdict.unwrap_or(match (self.verdict, &self.reason) {
+            (Verdict::UnexpectedPass, _) => Verdict::Pass,
+            (Verdict::KnownFailure, _) if self.missing_function.is_some() => Verdict::Missing,
+            (Verdict::KnownFailure, None) => Verdict::Fail,
+            (Verdict::KnownFailure, Some(reason)) if reason.contains("did not end") => Verdict::Timeout,
+            (Verdict::KnownFailure, Some(_)) => Verdict::Crash,
+            (verdict, _) => verdict,
+        })
     }
 
     /// It applies, `lowest` takes its level in, and yet it was not judged.

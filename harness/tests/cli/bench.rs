@@ -88,7 +88,11 @@ impl Bench {
     /// The binary, in this folder, with a cache that the tests share.
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_tickproof"));
-        command.args(arguments).current_dir(self.path("")).env_remove("GITHUB_ACTIONS");
+        command
+            .args(arguments)
+            .current_dir(self.path(""))
+            .env_remove("GITHUB_ACTIONS")
+            .env_remove("GITHUB_STEP_SUMMARY");
         command.env("TICKPROOF_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
         command
     }
