@@ -14,7 +14,7 @@ done
 known=$(jq ".cases | $findings" "$work/results.json")
 
 # Named by its files, with its properties probed and no baseline.
-run_expecting 1 --api remarks-v1 --lib /usr/lib/llvm-19/lib/libRemarks.so --lib /usr/lib/llvm-19/lib/libLLVM-19.so
+run_expecting 1 -v --api remarks-v1 --lib /usr/lib/llvm-19/lib/libRemarks.so --lib /usr/lib/llvm-19/lib/libLLVM-19.so
 results_show "the findings that the baseline explains, and no others" "($findings) == $known"
 for defect in compilers::inliner_quotes compilers::hotness_from_a_profile malformed::remark_with_a_key_in_a_value \
     strings::block_literal; do

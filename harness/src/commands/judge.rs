@@ -27,7 +27,7 @@ pub struct Arguments {
     /// Rewrite the baseline to agree with these results
     #[arg(long, requires = "baseline")]
     bless: bool,
-    /// Print a line for every case, with what info cases recorded
+    /// Print every case: failures in full, and what info cases recorded
     #[arg(long, short)]
     verbose: bool,
     #[command(flatten)]

@@ -43,9 +43,9 @@ enum Command {
     Export(export::Arguments),
     /// Show that the suite catches the shipped faulty libraries and passes the conforming variants
     Faults(faults::Arguments),
-    /// Merge shards, platforms and implementations into one HTML matrix
+    /// Merge shards, platforms and implementations into one report, or one exit status
     Report(report::Arguments),
-    /// List the verdicts and info observations that changed between two runs
+    /// List what changed between two runs, or only what got worse
     Diff(diff::Arguments),
     /// Write a stand-alone C reproducer of one case, for a bug report
     Repro(repro::Arguments),
@@ -65,7 +65,13 @@ enum Command {
 
 /// The `tickproof` program.
 pub fn main() -> ExitCode {
-    exit::finish(match Cli::parse().command {
+    let cli = Cli::try_parse().unwrap_or_else(|error| {
+        if error.use_stderr() {
+            outputs::Outputs::named_in(std::env::args_os().collect()).withdraw(&error.kind().to_string());
+        }
+        error.exit()
+    });
+    exit::finish(match cli.command {
         Command::Run(arguments) => run::execute(&arguments),
         Command::List(arguments) => list::execute(&arguments),
         Command::Export(arguments) => export::execute(&arguments),

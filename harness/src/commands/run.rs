@@ -24,7 +24,7 @@ pub struct Arguments {
     /// Skip the remaining cases after the first finding
     #[arg(long, conflicts_with = "bless")]
     fail_fast: bool,
-    /// Print a line for every case, with what info cases recorded
+    /// Print every case as it ends: failures in full, and what info cases recorded
     #[arg(long, short)]
     verbose: bool,
     #[command(flatten)]

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use schemars::schema_for;
 
-use crate::model::{Results, Status};
+use crate::model::Status;
 use crate::{faults, report};
 
 #[derive(clap::Args)]
@@ -21,7 +21,7 @@ enum Document {
 
 pub fn execute(arguments: &Arguments) -> Result<Status> {
     let schema = match arguments.document {
-        Document::Results => schema_for!(Results),
+        Document::Results => schema_for!(report::json::Document),
         Document::Faults => schema_for!(faults::Report),
     };
     report::print_document(&(serde_json::to_string_pretty(&schema)? + "\n"))?;

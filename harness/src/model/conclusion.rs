@@ -2,13 +2,14 @@
 
 use anyhow::{Result, ensure};
 use itertools::Itertools;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::text::{count, printable};
-use super::{CaseResult, Results, Verdict};
+use super::{CaseResult, Level, Results, Verdict};
 
 /// Ordered from the best, so that the worst of several runs is their maximum.
-#[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd, Serialize)]
+#[derive(Clone, Copy, Debug, Eq, JsonSchema, Ord, PartialEq, PartialOrd, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Status {
     Conforms,
@@ -28,12 +29,12 @@ impl Status {
     }
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, JsonSchema, Serialize)]
 pub struct Conclusion {
     pub status: Status,
     /// They follow the implementation's name.
     pub words: String,
-    /// What "conforms" leaves out, or what made the run an error or incomplete. Each is printable.
+    /// What made the run an error or incomplete, and what the words leave out. Each is printable.
     pub notes: Vec<String>,
     /// The verdict whose colour the words take.
     pub tone: Verdict,
@@ -65,30 +66,32 @@ impl Conclusion {
         if !errors.is_empty() {
             return error(errors);
         }
-        if !results.baseline_errors.is_empty() || tally(&|case| case.verdict.is_finding()) > 0 {
-            return conclude(Status::DoesNotConform, bad, Verdict::Fail, results.absences.clone());
-        }
-        if tally(&|case| case.verdict.is_judged()) == 0 {
-            return error(vec!["nothing was judged: every chosen case is info, skipped or inconclusive".to_owned()]);
-        }
         let open = results.open_gaps().count();
         let lacking = counted(open, format!("{} could not be judged", count(open, "case")));
         let lacking = lacking.into_iter().chain(results.absences.clone()).collect_vec();
-        if !lacking.is_empty() {
-            return conclude(Status::Incomplete, "is incomplete".to_owned(), Verdict::Inconclusive, lacking);
-        }
-
-        let accepted = tally(&|case| case.is_gap_at(results.level));
+        let accepted = tally(&|case| case.is_gap_at(results.level)) - open;
         let ruled_out = tally(&|case| case.verdict == Verdict::Skipped && case.remedy.is_none());
         let refused = tally(&|case| case.verdict == Verdict::Unsupported);
         let died = tally(&CaseResult::died_unjudged);
-        let notes = [
+        let left_out = [
             counted(accepted, count(accepted, "accepted gap")),
             counted(ruled_out + refused, format!("features absent for {}", count(ruled_out + refused, "case"))),
             counted(died, format!("{} crashed or hung", count(died, "unjudged case"))),
+            (results.level == Level::Must).then(|| "only must was judged".to_owned()),
             results.part().map(|part| format!("only {part}")),
         ];
-        let notes = notes.into_iter().flatten().collect();
+        let notes = lacking.iter().cloned().chain(left_out.into_iter().flatten()).collect();
+
+        if !results.baseline_errors.is_empty() || tally(&|case| case.verdict.is_finding()) > 0 {
+            return conclude(Status::DoesNotConform, bad, Verdict::Fail, notes);
+        }
+        if tally(&|case| case.verdict.is_judged()) == 0 {
+            let why = lacking.first().map_or("every chosen case is info or skipped", String::as_str);
+            return error(vec![format!("nothing was judged: {why}")]);
+        }
+        if !lacking.is_empty() {
+            return conclude(Status::Incomplete, "is incomplete".to_owned(), Verdict::Inconclusive, notes);
+        }
         match tally(&|case| case.verdict == Verdict::KnownFailure) {
             0 => conclude(Status::Conforms, good, Verdict::Pass, notes),
             _ => conclude(Status::Conforms, good + ", known failures aside", Verdict::KnownFailure, notes),
@@ -112,7 +115,6 @@ mod tests {
 
     use super::Verdict::{Broken, Fail, Inconclusive, Info, KnownFailure, Pass, Skipped, UnexpectedPass};
     use super::*;
-    use crate::model::Level;
 
     fn case(verdict: Verdict) -> CaseResult {
         CaseResult { verdict, ..CaseResult::default() }

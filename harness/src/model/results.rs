@@ -9,6 +9,8 @@ use super::text::{printable, shell_line};
 use super::{ApiId, CaseId, Given, Level, Record, Requirement, RequirementId, Unjudged, Value, Verdict};
 
 pub const FORMAT: u32 = 1;
+/// Of the options that chose cases, in the conclusion.
+const MOST_NAMED_WORDS: usize = 6;
 
 /// What `tickproof run --json` writes.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema, Serialize)]
@@ -226,7 +228,9 @@ impl Results {
 
     /// What was chosen, if the run is only a part of the suite.
     pub fn part(&self) -> Option<String> {
-        let selection = Some(shell_line(&self.selection)).filter(|words| !words.is_empty());
+        let (named, rest) = self.selection.split_at(self.selection.len().min(MOST_NAMED_WORDS));
+        let words = shell_line(named) + if rest.is_empty() { "" } else { " ..." };
+        let selection = Some(words).filter(|words| !words.is_empty());
         let parts = selection.into_iter().chain(self.shard.iter().map(|shard| format!("shard {shard}")));
         Some(parts.collect_vec().join(", ")).filter(|text| !text.is_empty())
     }

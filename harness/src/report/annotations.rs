@@ -4,26 +4,31 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::failure;
+use super::{defects, failure, gaps};
 use crate::model::text::printable;
-use crate::model::{CaseResult, Results, Verdict};
+use crate::model::{CaseResult, Results};
+
+/// GitHub shows this many of each severity for a step, and drops the rest.
+const MOST_SHOWN: usize = 10;
 
 pub fn render(results: &Results) -> String {
     let context = failure::context(results);
-    let cases = results.cases.iter().filter_map(|case| {
-        let severity = match case.verdict {
-            Verdict::Inconclusive => "warning",
-            verdict if verdict.fails_the_run() => "error",
-            _ => return None,
-        };
-        let title = format!("{} {} ({context})", case.verdict, case.id);
-        let account = failure::account(case, results.requirements_of(&case.id.api()));
-        let message = account.iter().map(|line| format!("{:<9} {}", line.label, line.text)).join("\n");
-        Some(command(severity, &[position(case), vec![("title", &title)]].concat(), &message))
+    let stale = (!results.baseline_errors.is_empty()).then(|| {
+        let message = results.baseline_errors.iter().map(|error| printable(error)).join("\n");
+        command("error", &[("title", &format!("stale baseline ({context})"))], &message)
     });
-    let title = format!("stale baseline ({context})");
-    let stale = results.baseline_errors.iter().map(|error| command("error", &[("title", &title)], &printable(error)));
-    cases.chain(stale).collect()
+    let errors = defects::new_in(results).into_iter().take(MOST_SHOWN - stale.iter().count()).map(|defect| {
+        let example = defect.example();
+        let title = format!("{} {} ({}, {context})", example.verdict, example.id, defect.extent());
+        let account = failure::full(&defect, results);
+        let message = account.iter().map(|line| format!("{:<9} {}", line.label, line.text)).join("\n");
+        command("error", &[position(example), vec![("title", &title)]].concat(), &message)
+    });
+    let warnings = gaps::pressing(results).into_iter().take(MOST_SHOWN).map(|gap| {
+        let title = format!("{} ({context})", gap.label());
+        command("warning", &[position(gap.cases[0]), vec![("title", &title)]].concat(), &gap.sentence())
+    });
+    errors.chain(stale).chain(warnings).collect()
 }
 
 /// Only the user's own cases are files of the repository.

@@ -1,11 +1,13 @@
 //! Results as JUnit XML: a test suite for each API.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use anyhow::Result;
+use itertools::Itertools;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::failure;
+use super::{defects, failure, gaps};
 use crate::model::text::printable;
 use crate::model::{CaseResult, Conclusion, Results, Status, Verdict};
 
@@ -13,10 +15,15 @@ pub fn render(results: &Results) -> Result<String> {
     let context = failure::context(results);
     let mut report = Report::new(format!("tickproof: {context}"));
     report.set_time(duration(results.seconds));
+    let mut labels = HashMap::new();
+    for (defect, number) in defects::new_in(results).iter().zip(1..) {
+        let label = format!("defect {number}, {}: {}", defect.extent(), failure::title(defect, results));
+        labels.extend(defect.cases.iter().map(|case| (&case.id, label.clone())));
+    }
     for (api, cases) in results.cases_by_api() {
         let mut suite = suite(results, &api, &context);
         suite.set_time(duration(cases.iter().map(|case| case.seconds).sum()));
-        suite.add_test_cases(cases.into_iter().map(|case| test_case(results, case, &context)));
+        suite.add_test_cases(cases.into_iter().map(|case| test_case(results, case, labels.get(&case.id))));
         report.add_test_suite(suite);
     }
     if !results.baseline_errors.is_empty() {
@@ -28,12 +35,14 @@ pub fn render(results: &Results) -> Result<String> {
     let conclusion = Conclusion::of(results);
     if matches!(conclusion.status, Status::Error | Status::Incomplete) {
         let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
-        status.set_message(conclusion.words).set_description(conclusion.notes.join("\n"));
+        let gaps = gaps::pressing(results).into_iter().map(|gap| gap.sentence());
+        status.set_message(conclusion.words).set_description(conclusion.notes.into_iter().chain(gaps).join("\n"));
         let mut suite = suite(results, "run", &context);
         suite.add_test_case(TestCase::new("run::is_judged_in_full", status));
         report.add_test_suite(suite);
     }
-    Ok(report.to_string()?)
+    // Jenkins' schema has `skipped` on each suite, and refuses it on the root, whose attribute comes first.
+    Ok(report.to_string()?.replacen(&format!(" skipped=\"{}\"", report.skipped), "", 1))
 }
 
 /// CI systems show suites from many runs together, so the name says which run this is.
@@ -53,7 +62,8 @@ fn suite(results: &Results, name: &str, context: &str) -> TestSuite {
     suite
 }
 
-fn test_case(results: &Results, case: &CaseResult, context: &str) -> TestCase {
+/// `defect` names the group that a failing case belongs to.
+fn test_case(results: &Results, case: &CaseResult, defect: Option<&String>) -> TestCase {
     let api = &case.id.api();
     let mut status = match case.verdict {
         Verdict::Pass | Verdict::Unsupported | Verdict::Info => TestCaseStatus::success(),
@@ -63,9 +73,9 @@ fn test_case(results: &Results, case: &CaseResult, context: &str) -> TestCase {
     };
     let known = case.baseline.clone().filter(|_| case.verdict == Verdict::KnownFailure);
     status.set_message(printable(&format!("{}: {}", case.verdict, known.unwrap_or_else(|| case.headline()))));
-    if case.verdict.fails_the_run() {
-        status.set_type(case.verdict.to_string());
-        status.set_description(failure::describe(case, context, results.requirements_of(api)));
+    if let Some(defect) = defect {
+        let account = failure::describe(case, &failure::context(results), results.requirements_of(api));
+        status.set_type(case.verdict.to_string()).set_description(format!("{defect}\n{account}"));
     }
     let mut test = TestCase::new(printable(&case.id), status);
     test.set_classname(printable(api)).set_time(duration(case.seconds));
@@ -79,7 +89,7 @@ fn test_case(results: &Results, case: &CaseResult, context: &str) -> TestCase {
 
 fn stale_baseline(errors: &[String]) -> TestCase {
     let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
-    status.set_type("stale-baseline").set_message("the baseline names cases that do not exist");
+    status.set_type("stale-baseline").set_message("the baseline says what is no longer true");
     status.set_description(errors.iter().map(|error| printable(error) + "\n").collect::<String>());
     let mut test = TestCase::new("baseline::names_only_existing_cases", status);
     test.set_classname("baseline").set_time(Duration::ZERO);

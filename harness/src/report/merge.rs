@@ -48,8 +48,8 @@ impl Run {
             // Shards deal out what their filters chose, so those of other filters do not add up.
             let dealt =
                 shards.first().map(|shard| (shard.count, results.selection.clone(), results.dealt_from.clone()));
-            let names = [implementation, platform, target, &toolchain.version].map(String::clone);
-            (names, *simulated, *level, against.clone(), toolchain.runner.clone(), dealt)
+            let names = [implementation, platform, target, &toolchain.version, &toolchain.tickproof].map(String::clone);
+            (names, [*simulated, results.no_baseline], *level, against.clone(), toolchain.runner.clone(), dealt)
         };
         let ids: HashSet<_> = self.results.cases.iter().map(|case| &case.id).collect();
         set_up(self) == set_up(part)
@@ -74,9 +74,19 @@ impl Run {
 
 /// The runs are in the order of their first files.
 pub fn join(parts: Vec<Run>) -> Vec<Run> {
+    join_among_last(usize::MAX, parts)
+}
+
+/// A file can only continue the run of the one before it, so a new run's shard never fills a hole in an old run.
+pub fn join_neighbours(parts: Vec<Run>) -> Vec<Run> {
+    join_among_last(1, parts)
+}
+
+fn join_among_last(number: usize, parts: Vec<Run>) -> Vec<Run> {
     let mut runs: Vec<Run> = Vec::new();
     for part in parts {
-        match runs.iter_mut().find(|run| run.continues_with(&part)) {
+        let first = runs.len().saturating_sub(number);
+        match runs[first..].iter_mut().find(|run| run.continues_with(&part)) {
             Some(run) => run.add(part),
             None => runs.push(part),
         }

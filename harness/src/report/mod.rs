@@ -1,10 +1,16 @@
 //! Presents results. Nothing here decides a verdict.
 
 mod annotations;
+mod changes;
+pub mod defects;
 pub mod diff;
 pub mod failure;
+mod findings;
+mod gaps;
 pub mod html;
+pub mod json;
 pub mod junit;
+pub mod markdown;
 pub mod merge;
 mod progress;
 pub mod summary;

@@ -51,7 +51,7 @@ impl Progress {
             }
             Event::Finished(results) => {
                 self.bar.finish_and_clear();
-                print(&terminal::summary(results));
+                print(&terminal::summary(results, self.verbose));
             }
         }
     }

@@ -5,7 +5,8 @@ use std::env;
 use console::Style;
 use itertools::Itertools;
 
-use super::{annotations, failure, summary};
+use super::gaps::{self, Kind};
+use super::{annotations, failure, findings, summary};
 use crate::model::text::{count, printable};
 use crate::model::{ApiReport, CaseResult, Conclusion, Results, Verdict};
 
@@ -37,11 +38,13 @@ pub(super) fn api_notes(api: &ApiReport) -> Vec<String> {
     notes
 }
 
-/// Nothing for a case that went as it should, unless `verbose`.
+/// What is said as a case ends. Unless `verbose`, a failure waits for the others of its defect.
 pub fn case(results: &Results, case: &CaseResult, verbose: bool) -> String {
     let varied = case.repeats.iter().flat_map(|repeats| &repeats.varied).collect_vec();
     let (id, style) = (printable(&case.id), style_of(case.verdict));
-    if case.verdict.fails_the_run() {
+    if case.verdict.fails_the_run() && !verbose {
+        String::new()
+    } else if case.verdict.fails_the_run() && case.verdict != Verdict::Missing {
         let account = failure::describe(case, &failure::context(results), results.requirements_of(&case.id.api()));
         let (verdict, rest) = account.split_at(case.verdict.to_string().len());
         format!("{}{rest}\n", style.apply_to(verdict))
@@ -58,58 +61,53 @@ pub fn case(results: &Results, case: &CaseResult, verbose: bool) -> String {
     }
 }
 
-pub fn summary(results: &Results) -> String {
+pub fn summary(results: &Results, verbose: bool) -> String {
     let is_github = env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true");
     let annotations = if is_github { annotations::render(results) } else { String::new() };
-    [annotations, gaps(results), table(results), conclusion(results)].iter().filter(|part| !part.is_empty()).join("\n")
+    let ending = conclusion(results) + &findings::next_step(results);
+    let parts = [findings::render(results, verbose), annotations, unjudged(results), table(results), ending];
+    parts.iter().filter(|part| !part.is_empty()).join("\n")
 }
 
 /// For a run whose cases something else has counted.
 pub fn closing(results: &Results) -> String {
-    gaps(results) + &conclusion(results)
+    unjudged(results) + &conclusion(results)
 }
 
-/// The last line. The causes of an error are for whoever reports that.
+/// Why a run that was read from files does not pass.
+pub fn objections(results: &Results) -> String {
+    [findings::render(results, false), unjudged(results)].iter().filter(|part| !part.is_empty()).join("\n")
+}
+
+/// The causes of an error are for whoever reports that.
 pub fn conclusion(results: &Results) -> String {
     let conclusion = Conclusion::of(results);
-    let notes = conclusion.notes.iter().filter(|_| !conclusion.is_error()).map(|note| format!("; {note}"));
     format!(
         "{} {}: {} in {:.1} s{}\n",
         failure::context(results),
         style_of(conclusion.tone).apply_to(&conclusion.words),
         summary::tally(&results.cases),
         results.seconds,
-        notes.format(""),
+        if conclusion.is_error() { String::new() } else { summary::notes(&conclusion) },
     )
 }
 
 /// Why cases were not judged, and which requirements that left with no verdict.
-fn gaps(results: &Results) -> String {
-    let label = |case: &CaseResult| match case.ungraded_verdict {
-        Some(verdict) => format!("{verdict}, not judged at this level"),
-        None if case.is_open_gap_at(results.level) => "not judged".to_owned(),
-        None if case.is_gap_at(results.level) => "accepted gap".to_owned(),
-        None => case.verdict.to_string(),
-    };
-    let unjudged = results.cases.iter().filter(|case| case.verdict.is_withheld() || case.died_unjudged());
-    let by_reason = unjudged.into_group_map_by(|case| (label(case), case.headline()));
-    let mut lines = Vec::new();
-    for ((label, reason), cases) in by_reason.into_iter().sorted_by_key(|(key, _)| key.clone()) {
-        let others = if cases.len() == 1 { String::new() } else { format!(" and {} more", cases.len() - 1) };
-        lines.push((Verdict::Skipped, label, format!("{reason} ({}{others})", cases[0].id)));
-        let remedy = cases[0].remedy.iter().filter(|_| cases[0].is_open_gap_at(results.level));
-        lines.extend(remedy.map(|remedy| (Verdict::Skipped, "  to get it judged".to_owned(), remedy.clone())));
+fn unjudged(results: &Results) -> String {
+    let line = |tone, label: &str, text: &str| format!("{}: {}\n", style_of(tone).apply_to(label), printable(text));
+    let mut text = String::new();
+    for gap in gaps::of(results) {
+        let tone = if let Kind::Died(verdict) = gap.kind { verdict } else { Verdict::Skipped };
+        text += &line(tone, &gap.label(), &gap.reason());
+        text.extend(gap.advice().map(|(label, advice)| format!("  {label}: {advice}\n")));
     }
     for (api, cases) in results.cases_by_api() {
         let untested = summary::untested_requirements(&cases);
         if !untested.is_empty() {
-            lines.push((Verdict::Skipped, "left untested".into(), format!("{api} {}", untested.join(", "))));
+            text += &line(Verdict::Skipped, "left untested", &format!("{api} {}", untested.join(", ")));
         }
     }
-    lines.extend(results.baseline_errors.iter().map(|error| (Verdict::Fail, "stale baseline".into(), error.clone())));
-    let line =
-        |(kind, label, text): (_, _, String)| format!("{}: {}\n", style_of(kind).apply_to(label), printable(&text));
-    lines.into_iter().map(line).collect()
+    text + &results.baseline_errors.iter().map(|error| line(Verdict::Fail, "stale baseline", error)).join("")
 }
 
 fn table(results: &Results) -> String {

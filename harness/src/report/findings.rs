@@ -1,0 +1,66 @@
+//! The defects of a run, as a terminal shows them: each once, and all within a few screens.
+
+use itertools::Itertools;
+
+use super::defects::{self, Defect};
+use super::terminal::style_of;
+use super::{failure, summary};
+use crate::model::Results;
+use crate::model::text::{count, printable};
+
+/// Accounts are shortened to keep within this, from the least grave.
+const LINES_FOR_ACCOUNTS: usize = 120;
+
+/// `after_every_case`: each case has been shown in full, so a line for each defect is enough, known ones included.
+pub fn render(results: &Results, after_every_case: bool) -> String {
+    let shown = if after_every_case { defects::of(results) } else { defects::new_in(results) };
+    let (missing, wrong): (Vec<_>, Vec<_>) = shown.iter().partition(|defect| defect.missing_function().is_some());
+    let one_line = |defect: &&Defect| one_line(defect, results);
+    let accounts = if after_every_case { wrong.iter().map(one_line).collect() } else { accounts(&wrong, results) };
+    let cases: usize = wrong.iter().map(|defect| defect.cases.len()).sum();
+    let overview = match cases > 1 && !after_every_case {
+        true => {
+            format!("{} show {}; -v prints every case in full\n", count(cases, "case"), count(wrong.len(), "defect"))
+        }
+        false => String::new(),
+    };
+    let parts = [accounts, overview, missing.iter().map(one_line).collect()];
+    parts.iter().filter(|part| !part.is_empty()).map(|part| part.trim_end().to_owned() + "\n").join("\n")
+}
+
+/// What someone who is writing the library should do now.
+pub fn next_step(results: &Results) -> String {
+    let defects = defects::new_in(results);
+    let Some((function, defect)) = defects.iter().find_map(|defect| Some((defect.missing_function()?, defect))) else {
+        return String::new();
+    };
+    format!("next: write {}\n  then run {}\n", printable(function), printable(&defect.example().rerun))
+}
+
+fn accounts(defects: &[&Defect], results: &Results) -> String {
+    let block = |defect: &Defect, note: String, lines: Vec<failure::Line>| {
+        format!("{} {}  ({note})\n{}\n", verdict(defect), printable(&defect.example().id), failure::rows(&lines))
+    };
+    let full = defects.iter().map(|defect| block(defect, failure::context(results), failure::full(defect, results)));
+    let full: String = full.collect();
+    if defects.len() == 1 || full.lines().count() <= LINES_FOR_ACCOUNTS {
+        return full;
+    }
+    let forms = defects.iter().map(|defect| {
+        [block(defect, defect.extent(), failure::brief(defect.example(), results)), one_line(defect, results)]
+    });
+    summary::fit(forms.collect(), LINES_FOR_ACCOUNTS)
+}
+
+fn one_line(defect: &Defect, results: &Results) -> String {
+    let (verdict, title, extent) = (verdict(defect), failure::title(defect, results), defect.extent());
+    match defect.missing_function() {
+        Some(_) => format!("{verdict} {title}  ({extent})\n"),
+        None => format!("{verdict} {}  ({extent})  {title}\n", printable(&defect.example().id)),
+    }
+}
+
+fn verdict(defect: &Defect) -> String {
+    let verdict = defect.example().verdict;
+    style_of(verdict).apply_to(failure::capitals(verdict)).to_string()
+}
