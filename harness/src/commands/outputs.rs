@@ -198,7 +198,7 @@ pub fn list_of(runs: &[Run]) -> String {
     format!("{}: {}", count(runs.len(), "run"), runs.iter().map(one).format("; "))
 }
 
-fn read_results(path: &Path) -> Result<Results> {
+pub fn read_results(path: &Path) -> Result<Results> {
     json::read(path, FORMAT).with_context(|| format!("cannot read results from {}", path.display()))
 }
 

@@ -32,7 +32,6 @@ impl FunctionReport {
 impl Results {
     /// The function at which most cases stopped. Those that were never started count only after that,
     /// since they may need others first.
-    #[allow(dead_code)]
     pub fn next_to_write(&self) -> Option<&FunctionReport> {
         let functions = self.apis.iter().flat_map(|api| api.functions.iter().map(move |function| (&api.id, function)));
         let blocked = functions.map(|(api, function)| {

@@ -55,7 +55,7 @@ pub fn likeness(case: &CaseResult) -> Likeness<'_> {
     let has_aborted = case.reason.as_ref().is_some_and(|reason| reason.ends_with("SIGABRT"));
     let last_words = case.output.as_ref().and_then(|output| output.lines().next_back()).filter(|_| has_aborted);
     let checks = case.failures.iter().map(|that| (that.check.as_str(), that.side.as_deref(), that.values.is_some()));
-    match (case.missing_function.as_ref(), last_words) {
+    match (case.missing_function.as_ref().or(case.unrefused.as_ref()), last_words) {
         (Some(function), _) => Likeness::Function(function),
         (None, Some(words)) => Likeness::LastWords(words),
         (None, None) => Likeness::Manner {

@@ -30,11 +30,12 @@ pub fn render(results: &Results, after_every_case: bool) -> String {
 
 /// What someone who is writing the library should do now.
 pub fn next_step(results: &Results) -> String {
-    let defects = defects::new_in(results);
-    let Some((function, defect)) = defects.iter().find_map(|defect| Some((defect.missing_function()?, defect))) else {
-        return String::new();
-    };
-    format!("next: write {}\n  then run {}\n", printable(function), printable(&defect.example().rerun))
+    let Some(function) = results.next_to_write() else { return String::new() };
+    let waiting = results.cases.iter().filter(|case| case.missing_function.as_ref() == Some(&function.name));
+    let example = waiting.min_by_key(|case| !case.stopped_at_missing);
+    let hint = function.hint.as_ref().map(|hint| format!(". {hint}")).unwrap_or_default();
+    let rerun = example.map(|case| format!("  then try: {}\n", printable(&case.rerun))).unwrap_or_default();
+    printable(&format!("next: write {}{hint}", function.name)) + "\n" + &rerun
 }
 
 fn accounts(defects: &[&Defect], results: &Results) -> String {

@@ -101,7 +101,8 @@ fn unjudged(results: &Results) -> String {
         text += &line(tone, &gap.label(), &gap.reason());
         text.extend(gap.advice().map(|(label, advice)| format!("  {label}: {advice}\n")));
     }
-    for (api, cases) in results.cases_by_api() {
+    // After an error nothing counts as tested.
+    for (api, cases) in results.cases_by_api().into_iter().filter(|_| results.errors.is_empty()) {
         let untested = summary::untested_requirements(&cases);
         if !untested.is_empty() {
             text += &line(Verdict::Skipped, "left untested", &format!("{api} {}", untested.join(", ")));
