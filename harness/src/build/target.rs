@@ -93,6 +93,8 @@ impl Target<'_> {
 pub fn system_libraries(target: &str) -> &'static str {
     if Target(target).has("windows") {
         "-pthread -lws2_32 -luserenv -lntdll -lbcrypt -ldbghelp"
+    } else if Target(target).has("wasi") {
+        "-lwasi-emulated-process-clocks -lwasi-emulated-getpid -lwasi-emulated-signal -lwasi-emulated-mman"
     } else {
         "-pthread -lm -ldl"
     }

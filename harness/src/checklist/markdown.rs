@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::evidence::{Evidence, Standing, Trial};
-use super::fixes::{self, Fix, Task};
+use super::boxes::{Boxes, State};
+use super::evidence::Evidence;
+use super::fixes::{self, Effect, Fix, Task};
+use super::trial::Standing;
 use crate::model::text::{count, markdown, printable, shell_line};
-use crate::model::{Level, Requirement, Results, Verdict};
-use crate::suite::{Api, Case, HeaderCheck, Support};
+use crate::model::{CaseResult, Requirement, Results, Verdict};
+use crate::suite::{Api, Platform, Reference, Support};
 
 /// `options` are those that make `tickproof run` choose the same suite and platform.
 pub fn render(evidence: &Evidence, apis: &[Arc<Api>], options: &[String]) -> String {
@@ -27,106 +29,128 @@ pub fn render(evidence: &Evidence, apis: &[Arc<Api>], options: &[String]) -> Str
         evidence.ignored.iter().map(|(that, why)| format!("- Not counted: {}: {}\n", run(that), markdown(why)));
     text += &block("", counted.chain(ignored));
     for api in apis {
-        text += &Section { evidence, api, trials: evidence.trials(api) }.render(options);
+        text += &Section { platform, boxes: Boxes { api, trials: evidence.trials(api) } }.render(options);
     }
     text
 }
 
 struct Section<'a> {
-    evidence: &'a Evidence<'a>,
-    api: &'a Arc<Api>,
-    trials: Vec<Trial<'a>>,
+    platform: &'a Platform,
+    boxes: Boxes<'a>,
 }
 
 impl Section<'_> {
     fn render(&self, options: &[String]) -> String {
-        let api = self.api;
-        let functions = api.functions.keys().map(|name| self.function(name)).collect_vec();
-        let done = functions.iter().filter(|(is_done, _)| *is_done).count();
+        let Boxes { api, trials } = &self.boxes;
+        let states = api.functions.keys().map(|name| (name, self.boxes.function(name))).collect_vec();
+        let done = states.iter().filter(|(_, state)| state.is_ticked()).count();
+        let asked = states.iter().filter(|(_, state)| !matches!(state, State::NoBox(_))).count();
         let words = ["tickproof", "run", "--api", &api.id].into_iter().chain(options.iter().map(String::as_str));
-        let command = shell_line(words.chain(["--lib", "LIBRARY", "--json", "results.json"]));
+        let library = ["--lib", "LIBRARY"].into_iter().filter(|_| !matches!(api.reference, Some(Reference::System(_))));
         let opening = format!(
             "\n## {}\n\n{} {done} of {} done. Check with {}.\n",
             markdown(&api.id),
             markdown(&api.summary),
-            count(functions.len(), "function"),
-            code(&command),
+            count(asked, "function"),
+            code(&shell_line(words.chain(library).chain(["--json", "results.json"]))),
         );
-        let fixes = fixes::ranked(api, &self.trials).into_iter().zip(1..);
-        let general =
-            self.judged().filter(|requirement| requirement.functions.is_empty() && self.is_asked(requirement));
+        let opening =
+            opening + if trials.is_empty() { "No run of it is counted, so every box is empty.\n" } else { "" };
+        let fixes = fixes::ranked(api, trials).into_iter().zip(1..);
         opening
             + &block("### Fix next\n\n", fixes.map(|(fix, rank)| format!("{rank}. {}\n", self.fix(&fix))))
-            + &block("### Functions\n\n", functions.into_iter().map(|(_, lines)| lines))
-            + &block("### The API as a whole\n\n", general.map(|requirement| self.requirement(requirement)))
+            + &block("### Functions\n\n", states.into_iter().map(|(name, state)| self.function(name, state)))
+            + &block("### The API as a whole\n\n", self.boxes.general_rules().map(|rule| self.rule(rule, None)))
     }
 
-    fn judged(&self) -> impl Iterator<Item = &Requirement> {
-        self.api.requirements.values().filter(|requirement| requirement.level != Level::Info)
+    fn support(&self, function: &str) -> Support {
+        self.platform.support(&self.boxes.api.id, function).cloned().unwrap_or_default()
     }
 
-    fn covering(&self, requirement: &Requirement) -> Vec<&Case> {
-        self.api.cases.iter().filter(|case| case.covers.contains(&requirement.id)).collect()
-    }
-
-    /// A port that uses the shipped headers has none to compare.
-    fn is_asked(&self, requirement: &Requirement) -> bool {
-        let has_result = |case: &&Case| self.trials.iter().any(|trial| trial.results.contains_key(&*case.id));
-        !HeaderCheck::behind(&requirement.id).is_some_and(HeaderCheck::needs_own_headers)
-            || self.covering(requirement).iter().any(has_result)
-    }
-
-    /// Whether it is done, and its lines.
-    fn function(&self, name: &String) -> (bool, String) {
-        let support = self.evidence.platform.support(&self.api.id, name).cloned().unwrap_or_default();
-        let requirements = self.judged().filter(|requirement| requirement.functions.contains(name)).collect_vec();
-        let bears_on_it = |case: &&Case| {
-            case.script().is_some_and(|script| script.subject.contains(name))
-                || requirements.iter().any(|requirement| case.covers.contains(&requirement.id))
-        };
-        let cases = self.api.cases.iter().filter(|case| case.level != Level::Info).filter(bears_on_it).collect_vec();
-        let is_absent = self.trials.iter().any(|trial| trial.absent.contains(&name.as_str()));
-        let is_done = !is_absent && Standing::over(&self.trials, &cases) == Standing::Proved;
-
-        let hint = self.api.functions[name].hint.as_ref().filter(|_| support.refusal.is_none());
+    /// A ticked box repeats neither the hint nor the call behind it, since no case tests those.
+    fn function(&self, name: &String, state: State) -> String {
+        let support = self.support(name);
+        let hint = self.boxes.api.functions[name].hint.as_ref().filter(|_| support.refusal.is_none());
         let hint = hint.map(|hint| format!(" {}", markdown(hint))).unwrap_or_default();
-        let rules = requirements.iter().map(|requirement| format!("  {}", self.requirement(requirement))).join("");
-        (is_done, format!("- {} {}: {}.{hint}\n{rules}", tick(is_done), code(name), duty(&support)))
-    }
-
-    fn requirement(&self, requirement: &Requirement) -> String {
-        let standing = Standing::over(&self.trials, &self.covering(requirement));
-        let note = match standing {
-            Standing::NotRun if !self.trials.is_empty() => " *(not all run)*".to_owned(),
-            Standing::Proved | Standing::NotRun => String::new(),
-            Standing::DoesNotApply => " *(does not apply)*".to_owned(),
-            Standing::Unjudged(verdict) | Standing::Wrong(verdict) => format!(" **({verdict})**"),
+        let text = match (state, &support.refusal) {
+            (State::Refused, Some(refusal)) => format!("refuses with {}.", code(&refusal.to_string())),
+            (State::Refused, None) => "refuses as it may; nothing else was checked.".to_owned(),
+            (State::Proved, _) => "keeps the rules ticked below.".to_owned(),
+            (State::Exists, _) => "exists; no rule about it is judged here.".to_owned(),
+            _ => format!("{}.{hint}{}", duty(&support), self.note(state)),
         };
-        let Requirement { id, level, rule, .. } = requirement;
-        format!("- {} {} ({level}): {}{note}\n", tick(standing == Standing::Proved), markdown(id), markdown(rule))
+        let rules = self.boxes.rules_of(name).map(|rule| format!("  {}", self.rule(rule, Some(name)))).join("");
+        format!("- {}{}: {text}\n{rules}", tick(state), code(name))
     }
 
-    fn fix(&self, Fix { task, blocked }: &Fix) -> String {
-        let example = blocked[0];
-        let (title, detail) = match *task {
+    fn rule(&self, requirement: &Requirement, function: Option<&String>) -> String {
+        let (Requirement { id, level, rule, .. }, state) = (requirement, self.boxes.rule(requirement, function));
+        format!("- {}{} ({level}): {}{}\n", tick(state), markdown(id), markdown(rule), self.note(state))
+    }
+
+    fn note(&self, state: State) -> String {
+        let reason = match state {
+            State::Proved | State::Exists => return String::new(),
+            State::Refused => return " *(only the refusal was checked)*".to_owned(),
+            State::NoBox(why) => return format!(" *({why})*"),
+            State::Unwritten { is_stub: true } => "still a stub".to_owned(),
+            State::Unwritten { is_stub: false } => "missing".to_owned(),
+            // With no results at all, the opening has said so.
+            State::NotRun if self.boxes.trials.is_empty() => return String::new(),
+            State::NotRun => "not all run".to_owned(),
+            State::Open(result) => why_open(result),
+        };
+        format!(" **({reason})**")
+    }
+
+    fn fix(&self, fix: &Fix) -> String {
+        let example = fix.blocked[0].result;
+        let seen = format!("Seen: {}", markdown(&example.headline()));
+        let (title, detail) = match fix.task {
             Task::Add(function) => {
-                let support = self.evidence.platform.support(&self.api.id, function).cloned().unwrap_or_default();
-                (format!("Add {}", code(function)), format!("To do: {}", duty(&support)))
+                (format!("Add {}", code(function)), format!("To do: {}", duty(&self.support(function))))
             }
-            Task::Repair(id) => (
-                format!("Meet {}: {}", markdown(id), markdown(&self.api.requirements[id].rule)),
-                format!("Seen: {}", markdown(&example.headline())),
+            Task::Declare(function) => (
+                format!("Declare {} supported, or make it refuse", code(function)),
+                markdown(example.hint.as_deref().unwrap_or_default()),
             ),
+            Task::Repair(id) => {
+                (format!("Meet {}: {}", markdown(id), markdown(&self.boxes.api.requirements[id].rule)), seen)
+            }
             Task::UpdateBaseline => ("Remove stale entries from the baseline".to_owned(), "They pass now".to_owned()),
             Task::Judge(Verdict::Info) => ("Judge every level".to_owned(), "The run had `--level must`".to_owned()),
             Task::Judge(verdict) => {
-                (format!("Get a verdict on what was {verdict}"), format!("Seen: {}", markdown(&example.headline())))
+                let remedy = example.remedy.iter().map(|remedy| format!(". To do: {}", markdown(remedy))).join("");
+                (format!("Get a verdict on what was {verdict}"), seen + &remedy)
             }
         };
         let fallback = shell_line(["tickproof", "run", "--lib", "LIBRARY", "--exact", &example.id]);
         let command = if example.rerun.is_empty() { &fallback } else { &example.rerun };
-        format!("{title}. Unblocks {}. {detail}. Check with {}", count(blocked.len(), "case"), code(command))
+        format!("{title}. {}. {detail}. Check with {}", effects(fix), code(command))
     }
+}
+
+fn why_open(result: &CaseResult) -> String {
+    let id = code(&result.id);
+    match (Standing::of(result), &result.missing_function, &result.unrefused) {
+        (Standing::Missing, Some(function), _) => format!("waits for {}", code(function)),
+        (Standing::Wrong, _, Some(function)) => format!("{} answers where the platform refuses it", code(function)),
+        (Standing::Wrong, ..) => format!("{}: {id}", result.verdict),
+        _ if result.verdict == Verdict::Info && !result.died_unjudged() => format!("not judged at that level: {id}"),
+        _ => format!("{}: {id}: {}", result.ungraded_verdict.unwrap_or(result.verdict), markdown(&result.headline())),
+    }
+}
+
+fn effects(fix: &Fix) -> String {
+    let words = |effect| {
+        let cases = Some(fix.count(effect)).filter(|number| *number > 0).map(|number| count(number, "case"))?;
+        Some(match effect {
+            Effect::Unblocks => format!("Unblocks {cases}"),
+            Effect::LetsGoOn => format!("It is the first thing missing in {cases}"),
+            Effect::Awaited => format!("It is tested by {cases} that may need other functions first"),
+        })
+    };
+    [Effect::Unblocks, Effect::LetsGoOn, Effect::Awaited].into_iter().filter_map(words).join(". ")
 }
 
 fn duty(support: &Support) -> String {
@@ -138,8 +162,12 @@ fn duty(support: &Support) -> String {
     ["implement".to_owned()].into_iter().chain(call).chain(resolution).collect()
 }
 
-fn tick(is_done: bool) -> &'static str {
-    if is_done { "[x]" } else { "[ ]" }
+fn tick(state: State) -> &'static str {
+    match state {
+        State::NoBox(_) => "",
+        _ if state.is_ticked() => "[x] ",
+        _ => "[ ] ",
+    }
 }
 
 /// Nothing if there are no lines.

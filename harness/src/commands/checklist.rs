@@ -10,7 +10,7 @@ use super::outputs::read_results;
 use crate::checklist::{self, Evidence};
 use crate::model::{ApiId, Setup, Status};
 use crate::report;
-use crate::suite::{Platform, Suite};
+use crate::suite::{Platform, Reference, Suite};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -32,9 +32,14 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
     let suite = Suite::open(arguments.suite.as_deref())?;
     let platform = Arc::new(Platform::load(&suite.files, &arguments.platform)?);
     platform.check_api_ids(&suite.api_ids())?;
-    let apis = suite.chosen_apis(&arguments.apis)?;
-    apis.iter().try_for_each(|api| platform.check_against(api))?;
     let results: Vec<_> = arguments.results.iter().map(|path| read_results(path)).try_collect()?;
+    let mut apis = suite.chosen_apis(&arguments.apis)?;
+    // The system's own clocks are no part of a port, unless they were asked for or run.
+    let was_run = |id: &ApiId| results.iter().flat_map(|run| &run.cases).any(|case| case.id.api() == *id);
+    apis.retain(|api| {
+        !matches!(api.reference, Some(Reference::System(_))) || !arguments.apis.is_empty() || was_run(&api.id)
+    });
+    apis.iter().try_for_each(|api| platform.check_against(api))?;
 
     let evidence = Evidence::weigh(&suite, &platform, &results)?;
     let setup =

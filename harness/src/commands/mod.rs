@@ -6,9 +6,11 @@ mod completions;
 mod diff;
 mod export;
 mod faults;
+mod init;
 mod judge;
 mod list;
 mod outputs;
+mod probe;
 mod report;
 mod repro;
 mod requirements;
@@ -53,6 +55,10 @@ enum Command {
     Bundle(bundle::Arguments),
     /// Judge the results that a bundle brought back
     Judge(judge::Arguments),
+    /// Measure the target's CPU clocks, and write a platform file
+    Probe(probe::Arguments),
+    /// Write a C skeleton of an API, or a small suite for an API of your own
+    Init(init::Arguments),
     /// Print a platform's porting checklist as Markdown, ticked by results
     Checklist(checklist::Arguments),
     /// Print every requirement with its source and its cases, as Markdown
@@ -81,6 +87,8 @@ pub fn main() -> ExitCode {
         Command::Repro(arguments) => repro::execute(&arguments),
         Command::Bundle(arguments) => bundle::execute(&arguments),
         Command::Judge(arguments) => judge::execute(&arguments),
+        Command::Probe(arguments) => probe::execute(&arguments),
+        Command::Init(arguments) => init::execute(&arguments),
         Command::Checklist(arguments) => checklist::execute(&arguments),
         Command::Requirements(arguments) => requirements::execute(&arguments),
         Command::Schema(arguments) => schema::execute(&arguments),

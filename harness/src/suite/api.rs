@@ -24,6 +24,8 @@ pub struct Api {
     pub sources: Vec<String>,
     /// For each fixture, the further sources that it names.
     pub fixture_sources: HashMap<String, Vec<String>>,
+    /// For each fixture, the functions of the API that its sources mention.
+    pub fixture_calls: HashMap<String, Vec<String>>,
     pub imports: Vec<String>,
     pub needs: Vec<String>,
     pub functions: IndexMap<String, Function>,

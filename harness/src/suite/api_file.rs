@@ -121,6 +121,7 @@ pub fn load(files: &SuiteFiles, id: &ApiId, outline: &Outline) -> Result<Api> {
         headers: file.headers.into_iter().map(Spanned::into_inner).collect(),
         sources: sources.clone(),
         fixture_sources: HashMap::new(),
+        fixture_calls: HashMap::new(),
         imports: file.imports.iter().map(|import| import.get_ref().clone()).collect(),
         needs: known_names(&document, &file.needs, "condition", &keys(&file.conditions))?,
         functions: file.functions.iter().map(|(name, function)| (name.clone(), function.get_ref().clone())).collect(),
@@ -164,6 +165,9 @@ pub fn load(files: &SuiteFiles, id: &ApiId, outline: &Outline) -> Result<Api> {
     api.cases.extend(circumstanced);
 
     api.fixture_sources = fixtures.sources_of_each(&api);
+    let calls =
+        |that: &Fixture| api.functions.keys().filter(|name| that.identifiers.contains(*name)).cloned().collect();
+    api.fixture_calls = fixtures.scanned.iter().map(|(name, fixture)| (name.clone(), calls(fixture))).collect();
     let used = api.scripts().map(|script| &script.fixture).unique().map(|name| &fixtures.scanned[name]).collect_vec();
     headers_origin.iter().try_for_each(|origin| header_cases::add(&mut api, origin))?;
     if let Some(case) = api.cases.iter().duplicates_by(|case| &case.id).next() {

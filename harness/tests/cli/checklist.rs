@@ -53,6 +53,7 @@ fn passes_and_exact_refusals_tick(ported: Bench) {
 #[rstest]
 #[case::simulated("simulated", json!(true), "it is simulated")]
 #[case::comparison("against", json!("other"), "instead of judging")]
+#[case::error("errors", json!(["a wrong clock"]), "it ended in an error")]
 #[case::elsewhere("platform", json!("aix"), "for the platform aix")]
 fn only_a_real_run_counts(ported: Bench, #[case] field: &str, #[case] value: Value, #[case] reason: &str) {
     let outcome = after_editing(&ported, |results| results[field] = value);
@@ -101,6 +102,54 @@ fn fixes_are_ranked_by_what_they_unblock(
     ported.library("lib.so", code, &[]);
     ported.run(&["--lib", "lib.so", "--platform", "board.toml"]).exits(1);
     checklist(&ported, &["results.json"]).exits(0).prints(first).prints(then);
+}
+
+#[rstest]
+fn every_box_can_be_ticked_and_claims_only_what_was_tested(ported: Bench) {
+    let outcome = checklist(&ported, &["results.json"]);
+    outcome.prints("3 of 3 functions done").prints("- [x] `toy_name`: exists; no rule about it is judged here.");
+    outcome.prints("negating changes the sign *(only the refusal was checked)*").prints("  - TOY-3 (info)");
+    assert!(
+        !outcome.stdout.contains("[ ]") && !outcome.stdout.contains("operator") && !outcome.stdout.contains("adder")
+    );
+}
+
+#[rstest]
+fn each_empty_box_has_a_reason(ported: Bench) {
+    ported.library("lib.so", &[NARROW_ADD, NEGATE], &[]);
+    ported.run(&["--lib", "lib.so", "--platform", "board.toml", "--skip", "header"]).exits(1);
+    let outcome = checklist(&ported, &["results.json"]);
+    outcome.prints("**(fail: `toy::sums::large`)**").prints("**(missing)**").prints("**(not all run)**");
+    assert!(outcome.stdout.lines().filter(|line| line.contains("[ ]")).all(|line| line.ends_with(")**")));
+}
+
+#[rstest]
+fn a_case_that_its_fixture_rules_out_keeps_no_box_empty(ported: Bench) {
+    let skip = "if (fx_param(\"left\") > 9) fx_skip(\"too narrow\");\n    FX_INT(";
+    ported.edit("suite/c-fixtures/toy/add.c", "FX_INT(", skip);
+    ported.run(&["--lib", "libgood.so", "--platform", "board.toml"]).exits(0);
+    checklist(&ported, &["results.json"]).prints("3 of 3 functions done");
+}
+
+#[rstest]
+fn a_function_that_others_need_comes_first(ported: Bench) {
+    ported.edit("suite/c-fixtures/toy/add.c", "FX_INT(", "toy_name();\n    FX_INT(");
+    ported.library("lib.so", &[NEGATE], &[]);
+    ported.run(&["--lib", "lib.so"]).exits(1);
+    let outcome = after_editing(&ported, |results| results["platform"] = "board".into());
+    outcome
+        .prints("1. Add `toy_name`. Unblocks 1 case.")
+        .prints("2. Add `toy_add`. It is tested by 2 cases that may need");
+}
+
+#[rstest]
+fn a_function_that_works_where_it_is_refused_is_named_with_the_lines(ported: Bench) {
+    ported.edit("board.toml", "-4", "-1");
+    let advice = "toy_negate does not refuse with -1, as board.toml:4 says it must";
+    ported.run(&["--lib", "libgood.so", "--platform", "board.toml"]).exits(1).prints(advice);
+    checklist(&ported, &["results.json"]).prints("1. Declare `toy_negate` supported").prints("toy_negate=supported");
+    ported.run(&["--lib", "libgood.so", "--platform", "board.toml", "--set", "toy_negate=supported"]).exits(0);
+    checklist(&ported, &["results.json"]).prints("- [x] `toy_negate`: keeps the rules");
 }
 
 #[rstest]
