@@ -13,7 +13,7 @@ use crate::suite::{Api, Case};
 pub enum Task<'a> {
     /// A function that is absent or a stub.
     Add(&'a str),
-    /// A function that answers where the platform file refuses it.
+    /// A function that works where the platform file refuses it.
     Declare(&'a str),
     /// A requirement.
     Repair(&'a str),

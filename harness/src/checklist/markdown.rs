@@ -134,7 +134,7 @@ fn why_open(result: &CaseResult) -> String {
     let id = code(&result.id);
     match (Standing::of(result), &result.missing_function, &result.unrefused) {
         (Standing::Missing, Some(function), _) => format!("waits for {}", code(function)),
-        (Standing::Wrong, _, Some(function)) => format!("{} answers where the platform refuses it", code(function)),
+        (Standing::Wrong, _, Some(function)) => format!("{} works, but the platform file refuses it", code(function)),
         (Standing::Wrong, ..) => format!("{}: {id}", result.verdict),
         _ if result.verdict == Verdict::Info && !result.died_unjudged() => format!("not judged at that level: {id}"),
         _ => format!("{}: {id}: {}", result.ungraded_verdict.unwrap_or(result.verdict), markdown(&result.headline())),

@@ -36,11 +36,9 @@ pub fn judge(case: &Case, expectation: &Expectation, execution: &Execution) -> C
         result.hint = script.hint.clone().filter(|_| result.verdict != Verdict::Missing);
     }
     result.stopped_at_missing = result.verdict == Verdict::Missing;
-    if let Some(refused) = &expectation.refused
-        && result.verdict == Verdict::Fail
-        && misses_the_refusal(expectation, execution, &scope)
-    {
-        (result.unrefused, result.hint) = (Some(refused.function.clone()), Some(refused.hint.clone()));
+    if let Some(refused) = expectation.refused.as_ref().filter(|_| result.verdict == Verdict::Fail) {
+        let it_works = would_pass_if_supported(case, expectation, execution);
+        (result.unrefused, result.hint) = (it_works.then(|| refused.function.clone()), Some(refused.hint(it_works)));
     }
     if case.manner.volatile {
         result.failures.iter_mut().for_each(|failure| failure.values = None);
@@ -96,11 +94,10 @@ fn checked(case: &Case, expectation: &Expectation, execution: &Execution, scope:
     CaseResult { failures, ..case.result(verdict) }
 }
 
-/// Whether a check of the refusal's value failed, and not only one of its side effects.
-fn misses_the_refusal(expectation: &Expectation, execution: &Execution, scope: &Scope) -> bool {
-    let of_the_value = expectation.checks.list.iter().filter(|check| check.names().contains(&"refusal"));
-    let mut outcomes = of_the_value.map(|check| checks::apply(check, scope, &execution.observations.sites));
-    outcomes.any(|outcome| matches!(outcome, Outcome::Fails(failure) if !failure.lacks_value))
+fn would_pass_if_supported(case: &Case, expectation: &Expectation, execution: &Execution) -> bool {
+    let supported = Expectation { checks: &expectation.script.checks, ..expectation.clone() };
+    let scope = Scope::new(execution, &supported.settings, &supported.checks.derived);
+    checked(case, &supported, execution, &scope, 0).verdict == Verdict::Pass
 }
 
 /// The end of what was printed, where an assertion or a checker leaves its message.

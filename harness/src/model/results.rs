@@ -144,7 +144,7 @@ pub struct CaseResult {
     /// The case ran until it needed that function. Otherwise it was not started, and may need others first.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub stopped_at_missing: bool,
-    /// A function that did not give the refusal which the platform file asks of it.
+    /// A function that works, although the platform file asks it to refuse.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unrefused: Option<String>,
     /// The case does not apply to this target and library.

@@ -93,11 +93,7 @@ impl Profile {
 
     fn refused(&self, function: &String) -> Option<Refused> {
         let (refusal, origin) = (self.refusal_of(function)?, self.platform.origin(&self.api.id, function)?);
-        let hint = format!(
-            "{function} does not refuse with {refusal}, as {origin} says it must; if it works here, declare that \
-             with `supports = [\"{function}\"]` in the manifest, or --set {function}=supported"
-        );
-        Some(Refused { function: function.clone(), hint })
+        Some(Refused { function: function.clone(), refusal: refusal.clone(), origin: origin.clone() })
     }
 
     fn settings(&self) -> Record {

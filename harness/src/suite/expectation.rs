@@ -2,7 +2,8 @@
 
 use super::case::Script;
 use super::checks::Checks;
-use crate::model::{CaseResult, Record, Verdict};
+use super::document::Origin;
+use crate::model::{CaseResult, Record, Value, Verdict};
 
 #[derive(Clone, Debug)]
 pub struct Expectation<'a> {
@@ -19,8 +20,20 @@ pub struct Expectation<'a> {
 #[derive(Clone, Debug)]
 pub struct Refused {
     pub function: String,
-    /// Replaces the case's own, which is about a function that works.
-    pub hint: String,
+    pub refusal: Value,
+    pub origin: Origin,
+}
+
+impl Refused {
+    /// Replaces the case's own hint, which is about a function that ought to work.
+    pub fn hint(&self, it_works: bool) -> String {
+        let Refused { function, refusal, origin } = self;
+        let cause = match it_works {
+            true => format!("{function} works, but {origin} refuses it with {refusal}; declare"),
+            false => format!("{origin} refuses {function} with {refusal}; if you mean to implement it, declare"),
+        };
+        format!("{cause} that with supports = [\"{function}\"] in the manifest, or --set {function}=supported")
+    }
 }
 
 /// What the level that is judged makes of a case.

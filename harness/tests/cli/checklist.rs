@@ -117,7 +117,7 @@ fn every_box_can_be_ticked_and_claims_only_what_was_tested(ported: Bench) {
 #[rstest]
 fn each_empty_box_has_a_reason(ported: Bench) {
     ported.library("lib.so", &[NARROW_ADD, NEGATE], &[]);
-    ported.run(&["--lib", "lib.so", "--platform", "board.toml", "--skip", "header"]).exits(1);
+    ported.run(&["--lib", "lib.so", "--platform", "board.toml", "--skip", "HEADER-1"]).exits(1);
     let outcome = checklist(&ported, &["results.json"]);
     outcome.prints("**(fail: `toy::sums::large`)**").prints("**(missing)**").prints("**(not all run)**");
     assert!(outcome.stdout.lines().filter(|line| line.contains("[ ]")).all(|line| line.ends_with(")**")));
@@ -145,7 +145,7 @@ fn a_function_that_others_need_comes_first(ported: Bench) {
 #[rstest]
 fn a_function_that_works_where_it_is_refused_is_named_with_the_lines(ported: Bench) {
     ported.edit("board.toml", "-4", "-1");
-    let advice = "toy_negate does not refuse with -1, as board.toml:4 says it must";
+    let advice = "toy_negate works, but board.toml:4 refuses it with -1";
     ported.run(&["--lib", "libgood.so", "--platform", "board.toml"]).exits(1).prints(advice);
     checklist(&ported, &["results.json"]).prints("1. Declare `toy_negate` supported").prints("toy_negate=supported");
     ported.run(&["--lib", "libgood.so", "--platform", "board.toml", "--set", "toy_negate=supported"]).exits(0);
