@@ -10,6 +10,10 @@ void fx_adopt_channel(void);
 extern void (*fx_on_begin)(int argc, char **argv);
 extern void (*fx_on_thread_start)(void);
 
+/* Tell `note` of each low limit that the process inherited, and at the end of each that it came close to. */
+void fx_begin_limits(void (*note)(const char *kind, const char *text));
+void fx_end_limits(void (*note)(const char *kind, const char *text));
+
 /* Stands in for a function that the library lacks. */
 _Noreturn void fx_called_missing(const char *function);
 void fx_note_avoided(const char *function);

@@ -1,4 +1,5 @@
 /* Writes observations to the fixture's own channel, one line each (docs/formats.md). */
+#include <errno.h>
 #include <inttypes.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -23,6 +24,19 @@ static _Noreturn void give_up(const char *what, const char *detail)
     _Exit(BROKEN_STATUS);
 }
 
+static _Noreturn void give_up_on_channel(const char *what)
+{
+#if defined(EDQUOT)
+    errno = errno == EDQUOT ? ENOSPC : errno;
+#endif
+    if (errno == ENOSPC) {
+        give_up("the disk is full", what);
+    }
+    give_up(what, errno == EBADF ? "the library closed a descriptor that is not its own" : strerror(errno));
+}
+
+static void put_marker(const char *kind, const char *text);
+
 void fx_open_channel(const char *path)
 {
     /* Static, so that observing never disturbs a measurement of the heap. */
@@ -30,9 +44,10 @@ void fx_open_channel(const char *path)
     owner = (long)getpid();
     channel = fopen(path, "wb");
     if (channel == NULL) {
-        give_up("cannot open the observation file", path);
+        give_up_on_channel("cannot open the observation file");
     }
     setvbuf(channel, buffer, _IOFBF, sizeof buffer);
+    fx_begin_limits(put_marker);
 }
 
 void fx_adopt_channel(void)
@@ -96,7 +111,7 @@ static void end_line(void)
 {
     fputc('\n', channel);
     if (!buffered && fflush(channel) != 0) {
-        give_up("cannot write the observation file", "is the disk full?");
+        give_up_on_channel("cannot write the observation file");
     }
     pthread_mutex_unlock(&channel_lock);
 }
@@ -199,8 +214,12 @@ void fx_note_avoided(const char *function)
 
 int fx_end(void)
 {
+    fx_end_limits(put_marker);
     put_marker("end", "");
-    return fflush(channel) == 0 ? 0 : BROKEN_STATUS;
+    if (fflush(channel) != 0) {
+        give_up_on_channel("cannot write the observation file");
+    }
+    return 0;
 }
 
 /* Skips exit handlers: the library may have threads running or locks held. */

@@ -2,7 +2,7 @@
 //!
 //! [`Conformance`] turns every case into a `cargo test` test. The `tickproof` program offers the rest.
 
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
 mod abi;
 mod build;

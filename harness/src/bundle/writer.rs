@@ -17,7 +17,8 @@ use crate::engine::Candidate;
 use crate::model::text::shell_line;
 use crate::model::{CaseResult, FORMAT, SIMULATE_VARIABLE, Selection, Subject, Unjudged};
 use crate::plan::Plan;
-use crate::run::{CHECKER_STATUS, Launcher};
+use crate::run::Launcher;
+use crate::run::checkers::CHECKER_STATUS;
 use crate::suite::{Api, Case};
 
 const FIXED_FILES: [(&str, &str); 3] = [
@@ -96,7 +97,7 @@ pub fn write(
         apis,
     };
     folder.add(index::FILE, serde_json::to_vec_pretty(&index)?);
-    folder.write(index::FILE)?;
+    folder.write("bundle")?;
     Ok(has_library)
 }
 

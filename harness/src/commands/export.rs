@@ -1,12 +1,11 @@
 //! `tickproof export`
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use crate::build::{LibraryKind, library_stem, system_libraries};
-use crate::disk::output_file;
+use crate::disk::OutputFolder;
 use crate::engine::Session;
 use crate::model::text::count;
 use crate::model::{ApiId, Setup, Status};
@@ -31,28 +30,24 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
     let has_a_library = |id: &ApiId| session.suite().outline(id).is_ok_and(|outline| !outline.is_system());
     ids.retain(|id| arguments.apis.is_empty() && has_a_library(id) || arguments.apis.contains(id));
     let root = &arguments.folder;
+    let mut folder = OutputFolder::new(root);
     for id in &ids {
         for (path, bytes) in session.suite().files.under(&format!("include/{id}")) {
-            write(&root.join(path), bytes)?;
+            folder.add(path, bytes);
         }
         if session.suite().outline(id)?.reference().is_none() {
             continue;
         }
         for kind in LibraryKind::all_for(session.target()) {
             let Some(library) = session.reference_file(id, kind)? else { continue };
-            write(&root.join("lib").join(library.file_name().unwrap_or_default()), &fs::read(&library)?)?;
+            folder.copy(&library, Path::new("lib").join(library.file_name().unwrap_or_default()))?;
         }
         let description = pkg_config(id, &session.suite().api(id)?.summary, session.target());
-        write(&root.join(format!("lib/pkgconfig/tickproof-{id}.pc")), description.as_bytes())?;
+        folder.add(format!("lib/pkgconfig/tickproof-{id}.pc"), description);
     }
+    folder.extend("export")?;
     report::print(&format!("exported {} to {}\n", count(ids.len(), "API"), root.display()));
     Ok(Status::Conforms)
-}
-
-fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    let folder = path.parent().unwrap_or(path);
-    fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
-    output_file::write(path, bytes)
 }
 
 /// Its paths are relative to the file itself, so the folder can be moved.

@@ -18,11 +18,14 @@ impl Hangs {
         let mut counts = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let (timeouts, ran) = counts.entry(result.id.api()).or_default();
         *timeouts += usize::from(result.ungraded_verdict.unwrap_or(result.verdict) == Verdict::Timeout);
-        *ran += usize::from(!result.verdict.is_withheld());
+        *ran += usize::from(!result.verdict.is_withheld() && result.verdict != Verdict::Missing);
     }
 
     pub fn are_the_rule(&self, api: &ApiId) -> bool {
         let counts = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        counts.get(api).is_some_and(|(timeouts, ran)| *timeouts >= FEWEST_TIMEOUTS && timeouts * ONE_IN >= *ran)
+        let is_the_rule = |(timeouts, ran): &&(usize, usize)| *timeouts > 0 && timeouts * ONE_IN >= *ran;
+        // A library of many APIs gets one wait in all, and each API one chance to show that it is different.
+        let in_all: usize = counts.values().filter(is_the_rule).map(|(timeouts, _)| timeouts).sum();
+        in_all >= FEWEST_TIMEOUTS && counts.get(api).filter(is_the_rule).is_some()
     }
 }

@@ -149,7 +149,9 @@ impl<'a> Run<'a> {
     fn attempts(&self, case: &Case) -> Result<CaseResult> {
         let Some(patience) = self.source.patience() else { return self.standard.judge(self.source, case) };
         let started = Instant::now();
-        let mut runs: Vec<CaseResult> = (0..=self.policy.repeats).map(|_| self.attempt(case)).try_collect()?;
+        let runs = (0..=self.policy.repeats).map(|_| self.attempt(case));
+        let is_quick = |run: &Result<CaseResult>| run.as_ref().is_ok_and(|run| run.verdict != Verdict::Timeout);
+        let mut runs: Vec<CaseResult> = runs.take_while_inclusive(is_quick).try_collect()?;
         let is_new =
             |run: &CaseResult| self.policy.bless || !judge::is_known(run, &self.baseline, &self.results.target);
         let is_worth_repeating =

@@ -106,7 +106,7 @@ impl Session {
                 let list = errors.into_iter().flatten().map(|error| format!("\n  - {error:#}")).join("");
                 ensure!(list.is_empty(), "cannot run for {}:{list}", self.target);
             }
-            Ok(Launcher::new(emulator?.runner(&*builder?)?, self.setup.timeout()).into())
+            Ok(Launcher::new(emulator?.runner(&*builder?)?, &self.setup).into())
         })
     }
 

@@ -19,7 +19,9 @@ pub fn judge(case: &Case, expectation: &Expectation, execution: &Execution) -> C
         (Some(Marker::Missing(function)), ..) => case.missing(function),
         (Some(Marker::Unjudged(why)), ..) => case.unjudged(why.clone()),
         (_, ending @ Ending::TimedOut(_), ..) => ended(Verdict::Timeout, format!("the process {ending}")),
-        (_, ending @ Ending::Signalled(_), ..) => ended(Verdict::Crash, format!("the process {ending}")),
+        (_, ending @ (Ending::Signalled(_) | Ending::OverMemory(_) | Ending::OverDisk(_)), ..) => {
+            ended(Verdict::Crash, format!("the process {ending}"))
+        }
         (_, _, Some(damage), _) => ended(Verdict::Crash, damage.clone()),
         (None, ending, ..) => ended(Verdict::Crash, format!("the process {ending} before the fixture finished")),
         (.., Some(mistake)) => case.unjudged(Unjudged::Broken(mistake.clone())),
@@ -27,6 +29,8 @@ pub fn judge(case: &Case, expectation: &Expectation, execution: &Execution) -> C
     };
     if let Some(function) = execution.missing_function().filter(|_| result.verdict.is_defect()) {
         result = case.missing(function);
+    } else if let Some(shortage) = execution.shortage().filter(|_| result.verdict.is_defect()) {
+        result = case.unjudged(shortage);
     } else if result.verdict.is_defect() {
         result.output = last_words(process);
         let own_input = || script.input.as_ref().map(Input::bytes).map(|bytes| Given::new(&bytes, bytes.len() as u64));

@@ -26,6 +26,10 @@ pub struct Observations {
     pub avoided: Vec<String>,
     /// What the fixture says that it gave the library.
     pub given: Option<Given>,
+    /// Limits that the process inherited and that a sound library may run into, as options of `ulimit`.
+    pub low_limits: Vec<String>,
+    /// Those of them that it came close to.
+    pub reached_limits: Vec<String>,
     /// Why the rest could not be read.
     pub damage: Option<String>,
     /// What the fixture itself did wrong in observing.
@@ -83,6 +87,8 @@ impl Observations {
             b"avoided" if self.avoided.contains(&text) => {}
             b"avoided" => self.avoided.push(text),
             b"given" => self.given = Some(Given::new(&percent_decode(line.value).collect_vec(), name.parse()?)),
+            b"limit" => self.low_limits.push(text),
+            b"reached" => self.reached_limits.push(text),
             b"end" => self.marker = Some(Marker::End),
             b"skip" => self.marker = unjudged(Unjudged::DoesNotApply(text)),
             b"remedy" => self.remedy = text,

@@ -1,7 +1,7 @@
 //! What to run and how: the options that the command line and `cargo test` share.
 
 use std::fmt;
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
@@ -12,6 +12,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::{ApiId, Level};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
+const DEFAULT_MEMORY_MIB: u64 = 2048;
 
 /// Which cases.
 #[derive(Args, Clone, Debug, Default)]
@@ -92,6 +93,9 @@ pub struct Setup {
     /// How long one case may take [default: 60]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub timeout: Option<Duration>,
+    /// How much memory one case may use [default: 2048]
+    #[arg(long, value_name = "MIB")]
+    pub memory: Option<NonZeroU64>,
 }
 
 impl Selection {
@@ -111,6 +115,10 @@ impl Setup {
         self.timeout.unwrap_or(DEFAULT_TIMEOUT)
     }
 
+    pub fn memory_mib(&self) -> u64 {
+        self.memory.map_or(DEFAULT_MEMORY_MIB, NonZeroU64::get)
+    }
+
     /// The options that would give another run the same set-up.
     pub fn to_arguments(&self) -> Vec<String> {
         [
@@ -120,6 +128,7 @@ impl Setup {
             option("--cc", &self.cc),
             option("--runner", &self.runner),
             option("--timeout", self.timeout.map(|timeout| timeout.as_secs_f64())),
+            option("--memory", self.memory),
         ]
         .concat()
     }

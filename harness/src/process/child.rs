@@ -1,16 +1,17 @@
-//! Runs one process to its end or its deadline, whatever it prints or leaves behind.
+//! Runs one process to its end or to a limit, whatever it prints or leaves behind.
 
 use std::fs::File;
 use std::io::{self, PipeReader, Read};
 use std::os::fd::{AsFd, OwnedFd};
 use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use nix::errno::Errno;
 use nix::poll::{PollFd, PollFlags, poll};
 
 use super::groups::Group;
+use super::watch::{Limits, Watch};
 use crate::model::{Ending, Finished};
 
 /// Each of stdout and stderr keeps this many bytes of its start, and as many of its end.
@@ -28,14 +29,16 @@ pub fn run_tool(command: &mut Command) -> Result<String> {
 pub fn run_quietly(command: &mut Command) -> Result<Finished> {
     // Never the command's debug form, which holds the environment.
     let program = command.get_program().display().to_string();
-    let finished = run(command, TOOL_TIMEOUT).with_context(|| format!("cannot start {program}"))?;
+    let limits = Limits { time: TOOL_TIMEOUT, memory_mib: None, disk: None };
+    let (finished, _) = run(command, limits).with_context(|| format!("cannot start {program}"))?;
     ensure!(finished.ending == Ending::Exited(0), "{program} {}:\n{}", finished.ending, finished.stderr.trim_end());
     Ok(finished)
 }
 
-pub fn run(command: &mut Command, timeout: Duration) -> io::Result<Finished> {
-    let started = Instant::now();
+/// Also returns whether the harness was suspended meanwhile.
+pub fn run(command: &mut Command, limits: Limits) -> io::Result<(Finished, bool)> {
     let mut group = Group::spawn(command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()))?;
+    let mut watch = Watch::new(limits, group.leader.id());
     let mut streams = [Capture::new(group.leader.stdout.take()), Capture::new(group.leader.stderr.take())];
     let mut pause = Duration::from_micros(20);
     let ending = loop {
@@ -46,13 +49,12 @@ pub fn run(command: &mut Command, timeout: Duration) -> io::Result<Finished> {
             std::thread::sleep(pause);
             pause = (pause * 2).min(Duration::from_millis(POLL_MS.into()));
         }
-        match group.leader.try_wait()? {
-            Some(status) => break Ending::from(status),
-            None if started.elapsed() >= timeout => break Ending::TimedOut(timeout),
-            None => {}
+        watch.count_time();
+        let exit = group.leader.try_wait()?.map(|status| watch.disk_breach().unwrap_or(status.into()));
+        if let Some(ending) = exit.or_else(|| watch.breach()) {
+            break ending;
         }
     };
-    let duration = started.elapsed();
     drop(group);
     // Bounded, because a child that escaped the group may write for ever.
     for _ in 0..256 {
@@ -61,7 +63,7 @@ pub fn run(command: &mut Command, timeout: Duration) -> io::Result<Finished> {
         }
     }
     let [stdout, stderr] = streams.map(Capture::into_text);
-    Ok(Finished { ending, stdout, stderr, duration })
+    Ok((Finished { ending, stdout, stderr, duration: watch.elapsed() }, watch.was_suspended()))
 }
 
 /// As much of a file of output as a pipe's capture would keep.

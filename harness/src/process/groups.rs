@@ -1,8 +1,10 @@
 //! Tracks every process group and scratch folder, so that none outlives the harness.
 
+use std::fs::{self, Permissions};
 use std::io;
+use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 use std::sync::{Mutex, MutexGuard, Once, PoisonError, RwLock};
 
@@ -10,6 +12,8 @@ use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use nix::sys::signal::{Signal, killpg};
 use nix::sys::wait::waitpid;
 use nix::unistd::Pid;
+
+use super::signals::on_interrupt;
 
 const INTERRUPTED_STATUS: i32 = 130;
 
@@ -61,8 +65,8 @@ fn prepare() {
     ONCE.call_once(|| {
         // Crashes are routine here, and children inherit the limit.
         let _ = getrlimit(Resource::RLIMIT_CORE).and_then(|(_, hard)| setrlimit(Resource::RLIMIT_CORE, 0, hard));
-        // Children in their own groups miss the terminal's Ctrl-C. A host program may have its own handler.
-        let _ = ctrlc::set_handler(|| {
+        // Children in their own groups miss the terminal's Ctrl-C.
+        on_interrupt(|| {
             let _closed = GATE.write();
             for id in lock(&LIVE).iter() {
                 let _ = killpg(*id, Signal::SIGKILL);
@@ -86,24 +90,32 @@ pub fn clean_up() {
     #[cfg(target_os = "linux")]
     while nix::sys::prctl::get_child_subreaper() == Ok(true) && kill_children() > 0 {}
     for folder in lock(&SCRATCH).drain(..) {
-        let _ = std::fs::remove_dir_all(folder);
+        remove_folder(&folder);
     }
+}
+
+/// Removes one of our own folders, whatever permissions a library left in it.
+pub fn remove_folder(folder: &Path) {
+    if fs::remove_dir_all(folder).is_ok() {
+        return;
+    }
+    let mut closed = vec![folder.to_owned()];
+    while let Some(folder) = closed.pop() {
+        let _ = fs::set_permissions(&folder, Permissions::from_mode(0o700));
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        closed.extend(entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir())).map(|e| e.path()));
+    }
+    let _ = fs::remove_dir_all(folder);
 }
 
 #[cfg(target_os = "linux")]
 fn kill_children() -> usize {
-    let own = std::process::id().to_string();
-    let child = |entry: std::fs::DirEntry| {
-        let id = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?);
-        let status = std::fs::read_to_string(entry.path().join("stat")).ok()?;
-        // After the command name come the state and the parent.
-        (status.rsplit_once(") ")?.1.split(' ').nth(1)? == own).then_some(id)
-    };
     // This fails only if there is no child at all, which spares the usual run the search.
     if waitpid(None, Some(nix::sys::wait::WaitPidFlag::WNOHANG)).is_err() {
         return 0;
     }
-    let children = std::fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(child);
+    let children = super::usage::processes().into_iter().filter(|process| process.parent == std::process::id());
+    let children = children.map(|child| Pid::from_raw(child.id.cast_signed()));
     children.filter(|id| nix::sys::signal::kill(*id, Signal::SIGKILL).is_ok() && waitpid(*id, None).is_ok()).count()
 }
 

@@ -3,7 +3,11 @@
 mod child;
 mod groups;
 mod pool;
+mod signals;
+mod usage;
+mod watch;
 
 pub use child::{kept_text, run, run_quietly, run_tool};
-pub use groups::{adopt_orphans, clean_up, scratch_folder};
+pub use groups::{adopt_orphans, clean_up, remove_folder, scratch_folder};
 pub use pool::in_parallel;
+pub use watch::Limits;

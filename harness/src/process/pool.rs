@@ -25,8 +25,11 @@ pub fn in_parallel<T: Sync, R: Send>(
         }
     };
     let mut done: Vec<_> = thread::scope(|scope| {
-        let workers: Vec<_> = (0..jobs.min(items.len())).map(|_| scope.spawn(worker)).collect();
-        workers.into_iter().flat_map(|worker| worker.join().unwrap_or_else(|e| std::panic::resume_unwind(e))).collect()
+        // The calling thread works too, so the work gets done although the system refuses more threads.
+        let spawn = |_| thread::Builder::new().spawn_scoped(scope, worker).ok();
+        let others: Vec<_> = (1..jobs.min(items.len())).map_while(spawn).collect();
+        let joined = others.into_iter().flat_map(|other| other.join().unwrap_or_else(|e| std::panic::resume_unwind(e)));
+        worker().into_iter().chain(joined).collect()
     });
     done.sort_by_key(|(index, _)| *index);
     done.into_iter().map(|(_, result)| result).collect()

@@ -71,7 +71,7 @@ pub fn write(path: &Path, candidate: &Candidate, case: &Case) -> Result<(CaseRes
         "build.sh",
         format!("#!/bin/sh\n# Builds and runs {PROGRAM}.\nset -e\ncd \"$(dirname \"$0\")\"\n{}\n", commands.join("\n")),
     );
-    folder.write(PROGRAM)?;
+    folder.write("repro")?;
     Ok((result, commands))
 }
 

@@ -1,47 +1,41 @@
 //! Starts fixtures, through the runner if there is one, each in a clean folder.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
 use std::io::{self, Read};
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::{Mutex, PoisonError};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 
+use super::checkers::{SETTINGS, with_checks};
+use crate::memo::Memo;
 use crate::model::text::shell_line;
-use crate::model::{Execution, Finished, Invocation, Observations, Runner, SIMULATE_VARIABLE};
-use crate::process::{self, scratch_folder};
+use crate::model::{Execution, Finished, Invocation, Observations, Runner, SIMULATE_VARIABLE, Setup};
+use crate::process::{self, Limits, remove_folder, scratch_folder};
 
-const MAX_OBSERVATION_BYTES: u64 = 256 << 20;
-
-/// What `VALGRIND_OPTS` below asks for.
-pub const CHECKER_STATUS: i32 = 97;
-
-/// Unless the user set them: poison the heap, and make memory checkers fail the process.
-const DEFAULT_ENVIRONMENT: [(&str, &str); 5] = [
-    ("MALLOC_PERTURB_", "85"),
-    // Blocks in glibc's per-thread cache escape both the poison and the count of freed bytes.
-    ("GLIBC_TUNABLES", "glibc.malloc.tcache_count=0"),
-    ("MallocScribble", "1"),
-    ("UBSAN_OPTIONS", "halt_on_error=1"),
-    (
-        "VALGRIND_OPTS",
-        "-q --error-exitcode=97 --leak-check=full --show-leak-kinds=definite --errors-for-leak-kinds=definite",
-    ),
-];
+/// What a case's folder may hold. `fx_limits.c` holds any one file to the same, the observations too.
+pub const DISK_MIB: u64 = 256;
+/// How often an execution is started again because the run was suspended in the middle of it.
+const RESTARTS: usize = 2;
+/// A user's file is in memory whole, and a library may build a tree of it. That much is on top of the limit.
+const INPUT_COPIES: u64 = 4;
 
 pub struct Launcher {
     runner: Runner,
     timeout: Duration,
-    /// Folders that no fixture is using. Reuse saves creating one for every case.
-    idle: Mutex<Vec<PathBuf>>,
+    memory_mib: u64,
+    scratch: Memo<(), PathBuf>,
+    folders_made: AtomicUsize,
 }
 
 impl Launcher {
-    pub fn new(runner: Runner, timeout: Duration) -> Launcher {
-        Launcher { runner, timeout, idle: Mutex::default() }
+    pub fn new(runner: Runner, setup: &Setup) -> Launcher {
+        let (scratch, folders_made) = Default::default();
+        Launcher { runner, timeout: setup.timeout(), memory_mib: setup.memory_mib(), scratch, folders_made }
     }
 
     pub fn runner_line(&self) -> Option<String> {
@@ -49,9 +43,9 @@ impl Launcher {
         (!words.is_empty()).then(|| shell_line(words.iter().map(|word| word.to_string_lossy())))
     }
 
-    /// What a fixture's environment gets unless the user's has it.
+    /// What a fixture's environment gets, besides the user's own options for each checker.
     pub fn default_environment() -> impl Iterator<Item = (&'static str, &'static str)> {
-        DEFAULT_ENVIRONMENT.into_iter()
+        SETTINGS.iter().map(|setting| (setting.variable, setting.value))
     }
 
     pub fn execute(&self, invocation: &Invocation) -> Result<Execution> {
@@ -63,32 +57,36 @@ impl Launcher {
         self.execute_within(invocation, self.timeout.max(Duration::from_secs(20)))
     }
 
+    /// What was measured across a suspension says nothing, whether it would pass or fail.
     fn execute_within(&self, invocation: &Invocation, timeout: Duration) -> Result<Execution> {
-        self.in_folder(|folder| {
-            let channel = folder.join("observations");
-            let process = self.run_in(folder, invocation, &channel, timeout)?;
-            let mut bytes = Vec::new();
-            match File::open(&channel) {
-                Ok(file) => file.take(MAX_OBSERVATION_BYTES).read_to_end(&mut bytes).and(fs::remove_file(&channel))?,
-                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-                Err(error) => return Err(error).context("cannot read a fixture's observations"),
+        let once = || {
+            self.in_folder(|folder| {
+                let channel = folder.join("observations");
+                let (process, was_suspended) = self.start(folder, invocation, &channel, timeout)?;
+                let observations = read_observations(&channel).context("cannot read a fixture's observations")?;
+                Ok((Execution { process, observations }, was_suspended))
+            })
+        };
+        for _ in 0..RESTARTS {
+            if let (execution, false) = once()? {
+                return Ok(execution);
             }
-            Ok(Execution { process, observations: Observations::parse(&bytes) })
-        })
+        }
+        Ok(once()?.0)
     }
 
-    /// Lends a folder that has an empty `work` in it.
+    /// Lends a folder that has an empty `work` in it, and then removes it.
     pub fn in_folder<T>(&self, body: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
-        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
-        let reused = idle().pop();
-        let folder = reused
-            .map_or_else(|| scratch_folder().and_then(|new| fs::create_dir(new.join("work")).map(|()| new)), Ok)
-            .with_context(|| format!("cannot make a folder in {}", std::env::temp_dir().display()))?;
-        let result = body(&folder)?;
-        if fs::read_dir(folder.join("work")).is_ok_and(|mut entries| entries.next().is_none()) {
-            idle().push(folder);
-        }
-        Ok(result)
+        let make = || {
+            let number = self.folders_made.fetch_add(1, Ordering::Relaxed);
+            let folder = self.scratch.get((), || Ok(scratch_folder()?))?.join(number.to_string());
+            fs::create_dir_all(folder.join("work"))?;
+            anyhow::Ok(folder)
+        };
+        let folder = make().with_context(|| format!("cannot make a folder in {}", std::env::temp_dir().display()))?;
+        let result = body(&folder);
+        remove_folder(&folder);
+        result
     }
 
     pub fn run_in(
@@ -98,22 +96,54 @@ impl Launcher {
         channel: &Path,
         timeout: Duration,
     ) -> Result<Finished> {
+        Ok(self.start(folder, invocation, channel, timeout)?.0)
+    }
+
+    /// Also returns whether the run was suspended meanwhile.
+    fn start(
+        &self,
+        folder: &Path,
+        invocation: &Invocation,
+        channel: &Path,
+        time: Duration,
+    ) -> Result<(Finished, bool)> {
+        let work = folder.join("work");
         let runner = &self.runner;
         let mut words = runner.words.iter().map(OsString::as_os_str).chain([invocation.program.as_os_str()]);
         let mut command = Command::new(words.next().context("a fixture has a program")?);
         // The fixture changes folder by itself, so the user's relative paths hold for the runner and the loader.
-        command.args(words).arg(channel).arg(pair("fx.folder", &folder.join("work"))).args(&invocation.params);
+        command.args(words).arg(channel).arg(pair("fx.folder", &work)).args(&invocation.params);
         if let Some(input) = &invocation.input {
             let path = folder.join("input");
             fs::write(&path, input).with_context(|| format!("cannot write {}", path.display()))?;
             command.arg(pair("input", &path));
         }
         command.envs(runner.env.iter().cloned());
-        command.envs(Launcher::default_environment().filter(|(name, _)| std::env::var_os(name).is_none()));
-        command.env_remove(SIMULATE_VARIABLE).envs(invocation.env.iter().map(|(name, value)| (name, value)));
+        command.envs(SETTINGS.iter().map(|setting| (setting.variable, setting.after_inherited())));
+        command.env_remove(SIMULATE_VARIABLE);
+        command.envs(invocation.env.iter().map(|(name, value)| (name, with_checks(name, value))));
+        let memory_mib = Some(self.memory_mib.saturating_add(INPUT_COPIES * input_mib(invocation)));
         let program = command.get_program().display().to_string();
-        process::run(&mut command, timeout).with_context(|| format!("cannot start {program}"))
+        process::run(&mut command, Limits { time, memory_mib, disk: Some((&work, DISK_MIB)) })
+            .with_context(|| format!("cannot start {program}"))
     }
+}
+
+/// There are none if the library ended the process before the fixture began.
+pub fn read_observations(channel: &Path) -> io::Result<Observations> {
+    let mut bytes = Vec::new();
+    match File::open(channel) {
+        Ok(file) => drop(file.take(DISK_MIB << 20).read_to_end(&mut bytes)?),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+        Err(error) => return Err(error),
+    }
+    Ok(Observations::parse(&bytes))
+}
+
+/// The size of the file that [`input_argument`] named, if it did.
+fn input_mib(invocation: &Invocation) -> u64 {
+    let named = invocation.params.iter().find_map(|pair| pair.as_bytes().strip_prefix(b"input="));
+    named.and_then(|path| fs::metadata(OsStr::from_bytes(path)).ok()).map_or(0, |file| file.len() >> 20)
 }
 
 /// The parameter that has a fixture read its input from an existing file.

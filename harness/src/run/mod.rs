@@ -1,5 +1,6 @@
 //! Runs a fixture and collects what it observed.
 
+pub mod checkers;
 mod launcher;
 
-pub use launcher::{CHECKER_STATUS, Launcher, input_argument};
+pub use launcher::{Launcher, input_argument};

@@ -10,10 +10,11 @@ use rstest::rstest;
 use crate::bench::{ADD, Bench, NAME, bench};
 
 /// Builds `lib.so`, whose `toy_negate` first does `mischief`. That may call `note()` to write its process id to `pid`.
-fn misbehave(bench: &Bench, mischief: &str) {
+pub fn misbehave(bench: &Bench, mischief: &str) {
     let pid = bench.path("pid").display().to_string();
     let note = format!(
-        r#"static void note(void) {{
+        r#"#include <sys/mman.h>
+        static void note(void) {{
             FILE *file = fopen("{pid}.new", "w");
             fprintf(file, "%d", (int)getpid());
             fclose(file);

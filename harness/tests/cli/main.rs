@@ -14,6 +14,7 @@ mod headers;
 mod init;
 mod isolation;
 mod libraries;
+mod limits;
 mod page;
 mod platforms;
 mod reports;
