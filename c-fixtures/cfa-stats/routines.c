@@ -85,13 +85,19 @@ static bool print_report(fx_life *life)
 }
 
 #define print_oddities print_report
+#define print_elsewhere print_report
 
 #else
 
-static int captured;
+static int captured = -1;
 
+/* Each call starts a new file. */
 static void capture_output(void)
 {
+    if (captured >= 0) {
+        close(captured);
+        unlink("reports.txt");
+    }
     const int file = open("reports.txt", O_WRONLY | O_CREAT | O_TRUNC, 0600);
     captured = open("reports.txt", O_RDONLY);
     if (file < 0 || captured < 0 || dup2(file, STDOUT_FILENO) < 0) {
@@ -188,6 +194,22 @@ static bool print_oddities(fx_life *life)
     return false;
 }
 
+/* One report meets a standard output that takes nothing, and the next a new file. What the first left in a buffer may
+ * still come out. */
+static bool print_elsewhere(fx_life *life)
+{
+    const records *self = life->state;
+    if (life->uses == 0) {
+        dup2(captured, STDOUT_FILENO); /* It is open for reading only. */
+        cfa_stats_print(self->cluster, CFA_STATS_READY_Q, "Cluster", "unheard", NULL);
+        fflush(stdout);
+        capture_output();
+        clearerr(stdout);
+        return true;
+    }
+    return print_report(life);
+}
+
 #endif
 
 /* Only `records` may run on several threads at once: the others read standard output back. */
@@ -195,6 +217,7 @@ static const fx_routine routines[] = {
     {"records", sizeof(records), make_records, tally, check_and_release, .is_error = false},
     {"report", sizeof(records), make_records, print_report, release_records, .is_error = false},
     {"odd_reports", sizeof(records), make_records, print_oddities, release_records, .is_error = true},
+    {"moved_output", sizeof(records), make_records, print_elsewhere, release_records, .only_if_named = true},
 };
 
 static const fx_routine_set set = {routines, sizeof routines / sizeof *routines, .prepare = capture_output};

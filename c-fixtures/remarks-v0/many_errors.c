@@ -25,6 +25,8 @@ int main(int argc, char **argv)
     FX_INT("errors_without_flag_or_message", unflagged);
     if (entry != NULL) {
         FX_TEXT("last_name", entry->RemarkName.Str, entry->RemarkName.Len);
+    } else {
+        FX_NONE("last_name");
     }
     reader_close(parser);
     return fx_end();

@@ -8,9 +8,18 @@ static void one_life_of_each(void *unused)
     fx_live_each();
 }
 
+static void one_life_of_each_here(void *unused)
+{
+    const struct fx_living usual = fx_living;
+    fx_living.changes_threads = fx_living.has_own_thread = false;
+    one_life_of_each(unused);
+    fx_living = usual;
+}
+
 static void run_lives(void)
 {
     if (fx_has_param("rounds")) {
+        fx_cheaper_round = fx_living.changes_threads || fx_living.has_own_thread ? one_life_of_each_here : NULL;
         fx_observe_leaks(one_life_of_each, NULL, fx_param("rounds"), fx_param_or("allowed_bytes", 0));
         return;
     }

@@ -315,7 +315,8 @@ void fx_watch_callers_state(void)
 const char *fx_callers_state_change(void)
 {
     for (size_t i = 0; i < ASPECT_COUNT && pthread_equal(pthread_self(), watched_thread); i++) {
-        if (aspects[i].read() != aspects[i].noted) {
+        const bool is_excused = aspects[i].read == read_handlers && fx_param_or("may_handle_signals", false);
+        if (!is_excused && aspects[i].read() != aspects[i].noted) {
             return aspects[i].name;
         }
     }

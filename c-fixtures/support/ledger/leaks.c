@@ -9,7 +9,8 @@
 #include "scripted/watched.h"
 
 #define MIB (INT64_C(1) << 20)
-enum { LEAK_WINDOWS = 5, WARM_UP_FACTOR = 4, MOST_WARM_UP_ROUNDS = 1 << 14, MOST_ROUNDS = 1 << 17, POOL_PATIENCE_MS = 700 };
+enum { LEAK_WINDOWS = 5, WARM_UP_FACTOR = 4, MOST_WARM_UP_ROUNDS = 1 << 14, MOST_ROUNDS = 1 << 17 };
+enum { POOL_PATIENCE_MS = 700, WALL_PER_CPU_TIME = 6, REAPER_NAPS = 60, REAPER_NAP_MS = 20 };
 
 static int64_t mappings_of_the_library(void)
 {
@@ -40,7 +41,9 @@ struct leak_ledger {
         int64_t at_first, at_last, growth;
         bool has_stood_still;
     } of[RESOURCE_COUNT];
-    int64_t rounds_done, window;
+    int64_t rounds_done, window, began_ns;
+    clock_t began;
+    int naps_taken;
     char verdict[400];
 };
 
@@ -49,6 +52,20 @@ static void tell_leak(struct leak_ledger *ledger, int resource, int64_t growth, 
     const size_t used = strlen(ledger->verdict);
     snprintf(ledger->verdict + used, sizeof ledger->verdict - used, "%s%.0f more %s after %.0f more rounds",
              used > 0 ? "; " : "", (double)growth, resources[resource].name, (double)rounds);
+}
+
+/* A helper thread may release things some time after the call that gave them up. */
+static bool falls_to(struct leak_ledger *ledger, int resource, int64_t level)
+{
+    for (; ledger->naps_taken < REAPER_NAPS && fx_thread_count() > 1; ledger->naps_taken++) {
+        /* Not fx_sleep_ms: the clock may be held. */
+        nanosleep(&(struct timespec){.tv_nsec = REAPER_NAP_MS * 1000000}, NULL);
+        if (resources[resource].measure() <= level) {
+            ledger->naps_taken = 0;
+            return true;
+        }
+    }
+    return false;
 }
 
 static void run_window(struct leak_ledger *ledger, void (*round)(void *), void *argument, int64_t window)
@@ -61,7 +78,8 @@ static void run_window(struct leak_ledger *ledger, void (*round)(void *), void *
         ledger->of[i].at_first = ledger->rounds_done == 0 ? now : ledger->of[i].at_first;
         ledger->of[i].growth = now - ledger->of[i].at_last;
         ledger->of[i].at_last = now;
-        if (now - ledger->of[i].at_first > resources[i].ceiling) {
+        const int64_t highest = ledger->of[i].at_first + resources[i].ceiling;
+        if (now > highest && !falls_to(ledger, i, highest)) {
             tell_leak(ledger, i, now - ledger->of[i].at_first, ledger->rounds_done + window - 1);
         }
     }
@@ -81,40 +99,68 @@ static bool has_settled(struct leak_ledger *ledger, int64_t allowed_bytes)
     return all;
 }
 
-static bool is_within(clock_t began, int64_t milliseconds)
+/* In CPU time, so that a busy machine does as many rounds. Rounds that sleep are bounded too. */
+static bool is_within(const struct leak_ledger *ledger, int64_t milliseconds)
 {
-    return (double)(clock() - began) * 1000 / CLOCKS_PER_SEC < (double)milliseconds;
+    return (double)(clock() - ledger->began) * 1000 / CLOCKS_PER_SEC < (double)milliseconds &&
+           (fx_wall_ns() - ledger->began_ns) / 1000000 < WALL_PER_CPU_TIME * milliseconds;
 }
 
 /* A large pool needs more rounds to fill, and gets them where they are cheap. */
-static bool deserves_window(const struct leak_ledger *ledger, int window, clock_t began)
+static bool deserves_window(const struct leak_ledger *ledger, int window)
 {
-    return window < LEAK_WINDOWS || (ledger->rounds_done <= MOST_ROUNDS && is_within(began, POOL_PATIENCE_MS));
+    return window < LEAK_WINDOWS || (ledger->rounds_done <= MOST_ROUNDS && is_within(ledger, POOL_PATIENCE_MS));
 }
+
+static void start_budget(struct leak_ledger *ledger)
+{
+    ledger->began = clock();
+    ledger->began_ns = fx_wall_ns();
+}
+
+static void fill_pools(struct leak_ledger *ledger, void *argument)
+{
+    enum { BATCH = 2048 };
+    start_budget(ledger);
+    for (int done = 0; done < MOST_ROUNDS && ledger->verdict[0] == '\0' && is_within(ledger, POOL_PATIENCE_MS); done += BATCH) {
+        run_window(ledger, fx_cheaper_round, argument, BATCH);
+    }
+}
+
+void (*fx_cheaper_round)(void *);
 
 void fx_observe_leaks(void (*round)(void *), void *argument, int64_t rounds, int64_t allowed_bytes)
 {
     struct leak_ledger ledger = {.verdict = ""};
     /* What the first call sets up, such as a thread for each core, counts towards no ceiling. */
     run_window(&ledger, round, argument, 1);
-    const clock_t began = clock();
+    start_budget(&ledger);
     while (ledger.rounds_done < rounds && ledger.verdict[0] == '\0') {
         const int64_t next = ledger.rounds_done * WARM_UP_FACTOR;
         run_window(&ledger, round, argument, (next < rounds ? next : rounds) - ledger.rounds_done);
     }
     /* A short window would miss a leak that takes one slab for a thousand objects. */
     const int64_t warm_up_ms = fx_param_or("warm_up_ms", 0);
-    while (ledger.rounds_done < MOST_WARM_UP_ROUNDS && ledger.verdict[0] == '\0' && is_within(began, warm_up_ms)) {
+    while (ledger.rounds_done < MOST_WARM_UP_ROUNDS && ledger.verdict[0] == '\0' && is_within(&ledger, warm_up_ms)) {
         run_window(&ledger, round, argument, ledger.rounds_done);
     }
     bool is_settled = false;
-    for (int window = 0; !is_settled && ledger.verdict[0] == '\0' && deserves_window(&ledger, window, began); window++) {
+    for (int window = 0; !is_settled && ledger.verdict[0] == '\0' && deserves_window(&ledger, window); window++) {
         run_window(&ledger, round, argument, ledger.rounds_done);
         is_settled = has_settled(&ledger, allowed_bytes);
     }
+    if (!is_settled && ledger.verdict[0] == '\0' && fx_cheaper_round != NULL) {
+        const int64_t window = (ledger.window + 1) / 2;
+        fill_pools(&ledger, argument);
+        /* The allocator needs a while to settle into the slower rounds again. */
+        for (int left = LEAK_WINDOWS; left > 0 && !is_settled && ledger.verdict[0] == '\0'; left--) {
+            run_window(&ledger, round, argument, window);
+            is_settled = has_settled(&ledger, allowed_bytes);
+        }
+    }
     const bool met_a_ceiling = ledger.verdict[0] != '\0';
     for (int i = 0; i < RESOURCE_COUNT && !met_a_ceiling; i++) {
-        if (!ledger.of[i].has_stood_still) {
+        if (!ledger.of[i].has_stood_still && !falls_to(&ledger, i, ledger.of[i].at_last - ledger.of[i].growth)) {
             tell_leak(&ledger, i, ledger.of[i].growth, ledger.window);
         }
     }

@@ -11,9 +11,13 @@ FX_SOURCE("leaks.c")
  * It warms up for `rounds` calls, and for the parameter `warm_up_ms` of CPU time. Then it measures windows that each
  * double the number of calls, and stops once everything has stood still in some window. A leak grows in them all.
  * A pool or a cache passes if it is full after 16 * `rounds` calls, or after up to 131,072 that fit in 0.7 s of CPU time.
+ * A helper thread gets a second to release what is left.
  *
  * Each round may keep `allowed_bytes` of memory, which is usually 0. A round must give back what the fixture itself
  * takes, so it cannot call fx_guarded. Do not combine this with fx_guard_heap. */
 void fx_observe_leaks(void (*round)(void *), void *argument, int64_t rounds, int64_t allowed_bytes);
+
+/* Optional: the same calls without whatever makes a round slow. It fills pools that the windows could not. */
+extern void (*fx_cheaper_round)(void *);
 
 #endif

@@ -41,9 +41,13 @@ void cfa_stats_print(struct cfa_stats *stats, int flags, const char *type, const
 {
     static __typeof__(&cfa_stats_print) real;
     static int slots_lost;
+    static bool has_met_an_error;
     real = real != NULL ? real : REAL(cfa_stats_print);
     slots_lost += flags == 0;
     if ((IS("stale_errno_stops_print") && errno != 0) || (IS("silent_print_loses_a_slot") && slots_lost > 1024)) {
+        return;
+    }
+    if (IS("write_error_is_final") && has_met_an_error) {
         return;
     }
     if (IS("megabyte_on_the_stack")) {
@@ -52,5 +56,6 @@ void cfa_stats_print(struct cfa_stats *stats, int flags, const char *type, const
     const locale_t callers = uselocale(IS("thread_locale_ignored") ? LC_GLOBAL_LOCALE : (locale_t)0);
     real(stats, flags, type, name, id);
     uselocale(callers);
+    has_met_an_error |= IS("write_error_is_final") && (fflush(stdout) != 0 || ferror(stdout));
     be_untidy();
 }

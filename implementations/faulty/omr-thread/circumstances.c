@@ -4,12 +4,29 @@
 #include <errno.h>
 #include <thread_api.h>
 
+static void wait_once(struct timespec duration)
+{
+    pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_cond_t never = PTHREAD_COND_INITIALIZER;
+    struct timespec deadline;
+    clock_gettime(CLOCK_REALTIME, &deadline);
+    deadline.tv_sec += duration.tv_sec + (deadline.tv_nsec + duration.tv_nsec) / 1000000000;
+    deadline.tv_nsec = (deadline.tv_nsec + duration.tv_nsec) % 1000000000;
+    pthread_mutex_lock(&lock);
+    pthread_cond_timedwait(&never, &lock, &deadline);
+    pthread_mutex_unlock(&lock);
+}
+
 intptr_t omrthread_sleep(int64_t millis)
 {
     if (millis < 0) {
         return J9THREAD_INVALID_ARGUMENT;
     }
     const struct timespec whole = {.tv_sec = (time_t)(millis / 1000), .tv_nsec = (long)(millis % 1000) * 1000000};
+    if (FAULT_IS("sleep_ends_on_a_spurious_wakeup")) {
+        wait_once(whole);
+        return 0;
+    }
     struct timespec left = whole;
     while (nanosleep(&left, &left) != 0 && errno == EINTR && !FAULT_IS("sleep_ends_on_signal")) {
         left = FAULT_IS("sleep_restarts_on_signal") ? whole : left;

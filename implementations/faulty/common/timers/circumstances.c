@@ -8,8 +8,43 @@
 static int live_objects, refusals;
 static pid_t first_process;
 
+/* Each thread takes a place in a table on its first call. */
+static int threads_ever, threads_alive;
+static pthread_key_t seat;
+
+static void leave_seat(void *unused)
+{
+    (void)unused;
+    __sync_fetch_and_sub(&threads_alive, 1);
+}
+
+__attribute__((constructor)) static void make_seats(void)
+{
+    pthread_key_create(&seat, leave_seat);
+}
+
+static bool finds_a_seat(void)
+{
+    if (pthread_getspecific(seat) != NULL) {
+        return true;
+    }
+    pthread_setspecific(seat, &seat);
+    const int ever = __sync_fetch_and_add(&threads_ever, 1), alive = __sync_fetch_and_add(&threads_alive, 1);
+    return !(IS("table_of_256_live_threads") && alive >= 256) && !(IS("table_of_1024_threads_ever") && ever >= 1024);
+}
+
+static bool opens_its_file(void)
+{
+    const int file = open(".", O_RDONLY);
+    close(file);
+    return file > 0;
+}
+
 timers *NEW(clock_type t)
 {
+    if (!finds_a_seat() || (IS("descriptor_0_is_a_failure") && !opens_its_file())) {
+        return NULL;
+    }
     first_process = first_process == 0 ? getpid() : first_process;
     be_untidy();
     if ((IS("table_of_4096") && live_objects == 4096) || (IS("refusal_loses_a_slot") && refusals > 4096)) {
