@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
-# Holds the reference remark parser to fresh output of clang 19, clang 22 and rustc, with libyaml as the judge.
+# Holds the reference remark parser to fresh output of clang, llc and rustc, with libyaml or the bitstream as the judge.
 set -euo pipefail
 
-TICKPROOF_REQUIRE_ALL=1 cargo test --quiet --package tickproof-remarks-core --test remarks compilers::
+TICKPROOF_REQUIRE_ALL=1 cargo test --quiet --package tickproof-remarks-core --test remarks -- compilers:: twins::
 
 # The fuzz targets are outside the workspace, so nothing else would notice them rot.
 cargo fmt --manifest-path fuzz/Cargo.toml --check

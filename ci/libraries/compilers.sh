@@ -4,4 +4,4 @@ set -euo pipefail
 # shellcheck source=ci/common.sh
 source "$(dirname "$0")/../common.sh"
 
-apt_install clang-19 clang-22 g++ llvm-19 llvm-22
+apt_install clang-19 clang-22 g++ llvm-13 llvm-14 llvm-16 llvm-19 llvm-22

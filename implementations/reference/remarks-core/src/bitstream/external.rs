@@ -28,12 +28,13 @@ fn read(path: &Path) -> io::Result<Vec<u8>> {
     let size = size(&file.metadata()?)?;
     let mut bytes = Vec::new();
     file.by_ref().take(MAGIC.len() as u64).read_to_end(&mut bytes)?;
-    // The first bytes are enough to refuse a file of another kind, however large.
-    if bytes == MAGIC {
-        let rest = size.saturating_sub(MAGIC.len() as u64);
-        bytes.try_reserve_exact(rest as usize)?;
-        file.take(rest).read_to_end(&mut bytes)?;
+    // A file of another kind is refused here, where the message shows nothing of its content or its size.
+    if !bytes.is_empty() && bytes != MAGIC {
+        return Err(io::Error::other("not a remarks file"));
     }
+    let rest = size.saturating_sub(MAGIC.len() as u64);
+    bytes.try_reserve_exact(rest as usize)?;
+    file.take(rest).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 

@@ -1,5 +1,6 @@
 //! YAML remarks. `scanner` takes each document that has the shape compilers write, `general` takes any other,
-//! and both hand what they read to `validator`.
+//! and both hand what they read to `validator`. Compilers also write some documents that are not YAML, so the
+//! scanner gets a second look, with the help of `unescaped`, at those that `general` refuses.
 
 mod diagnostic;
 mod document;
@@ -8,6 +9,7 @@ mod general;
 mod scalar;
 mod scanner;
 mod search;
+mod unescaped;
 mod validator;
 
 pub use validator::Dialect;
@@ -62,7 +64,10 @@ impl<'a> Reader<'a> {
         let end = self.offset + document.len();
         let body = document::without_byte_order_mark(document);
         self.offset = end;
-        general::read(body, Validator::new(self.dialect, remark), &mut self.strings)
-            .map_err(|fault| self.reporter.report(&fault, end - body.len()))
+        general::read(body, Validator::new(self.dialect, remark), &mut self.strings).or_else(|fault| {
+            let is_a_compilers = body.len() <= limits::DOCUMENT_BYTES
+                && scanner::scan_leniently(body, Validator::new(self.dialect, remark), &mut self.strings).is_some();
+            if is_a_compilers { Ok(true) } else { Err(self.reporter.report(&fault, end - body.len())) }
+        })
     }
 }

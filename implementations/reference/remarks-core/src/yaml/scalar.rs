@@ -1,11 +1,11 @@
 //! Strings as compilers write them: on one line, plain or in quotes. Each function splits one off the front of
 //! its text, or declines whatever would take more of YAML's grammar to be sure about.
 
-use super::search::printable_until;
+use super::search::text_until;
 use crate::storage::Strings;
 
 /// A string's value and the text after it.
-type Split<'a> = Option<(&'a [u8], &'a [u8])>;
+pub(super) type Split<'a> = Option<(&'a [u8], &'a [u8])>;
 
 /// A value in a block mapping.
 #[inline(always)]
@@ -13,26 +13,30 @@ pub(super) fn in_block<'a>(text: &'a [u8], strings: &mut Strings<'a>) -> Split<'
     match text {
         [b'\'', body @ ..] => single_quoted(body, strings),
         [b'"', body @ ..] => double_quoted(body, strings),
-        _ => plain_in_block(text),
+        _ => plain(text, text_until(text, *b":#")),
     }
 }
 
-/// A value between braces.
+/// The first value between the braces of a location.
 #[inline(always)]
-pub(super) fn in_flow<'a>(text: &'a [u8], strings: &mut Strings<'a>) -> Split<'a> {
+pub(super) fn file_name<'a>(text: &'a [u8], strings: &mut Strings<'a>) -> Split<'a> {
     match text {
         [b'\'' | b'"', ..] => in_block(text, strings),
-        _ => plain(text, *b":#,[]{}"),
+        _ => plain_file_name(text),
     }
 }
 
+/// LLVM does not quote a name for a comma in it. It does for a colon, so the next colon is that of `Line:`, or else
+/// the location wraps. Either way the name ends at the last comma before it.
 #[inline(always)]
-pub(super) fn plain_in_block(text: &[u8]) -> Split<'_> {
-    plain(text, *b":#")
+fn plain_file_name(text: &[u8]) -> Split<'_> {
+    let run = &text[..text_until(text, *b":#[]{}")];
+    let before_comma = run.strip_suffix(b", Line").or_else(|| run.strip_suffix(b", "))?;
+    plain(text, before_comma.len())
 }
 
 #[inline(always)]
-fn plain<const N: usize>(text: &[u8], stops: [u8; N]) -> Split<'_> {
+fn plain(text: &[u8], length: usize) -> Split<'_> {
     static MAY_START: [bool; 256] = {
         let (mut table, mut byte) = ([false; 256], 0u8);
         while byte.is_ascii() {
@@ -41,13 +45,13 @@ fn plain<const N: usize>(text: &[u8], stops: [u8; N]) -> Split<'_> {
         }
         table
     };
-    let (value, rest) = text.split_at_checked(printable_until(text, stops))?;
-    (MAY_START[usize::from(*value.first()?)] && *value.last()? != b' ').then_some((value, rest))
+    let (value, rest) = text.split_at_checked(length)?;
+    (MAY_START[usize::from(*value.first()?)] && *value.last()? > b' ').then_some((value, rest))
 }
 
 #[inline(always)]
 fn single_quoted<'a>(body: &'a [u8], strings: &mut Strings<'a>) -> Split<'a> {
-    let (value, rest) = body.split_at_checked(printable_until(body, *b"'"))?;
+    let (value, rest) = body.split_at_checked(text_until(body, *b"'"))?;
     match rest {
         [b'\'', b'\'', ..] => with_doubled_quotes(body, strings),
         [b'\'', after @ ..] => Some((value, after)),
@@ -59,7 +63,7 @@ fn single_quoted<'a>(body: &'a [u8], strings: &mut Strings<'a>) -> Split<'a> {
 fn with_doubled_quotes<'a>(body: &'a [u8], strings: &mut Strings<'a>) -> Split<'a> {
     let (mut end, mut pairs) = (0, 0);
     let (raw, rest) = loop {
-        end += printable_until(&body[end..], *b"'");
+        end += text_until(&body[end..], *b"'");
         match &body[end..] {
             [b'\'', b'\'', ..] => (end, pairs) = (end + 2, pairs + 1),
             [b'\'', rest @ ..] => break (&body[..end], rest),
@@ -117,6 +121,16 @@ fn escape(text: &[u8]) -> Option<(char, &[u8])> {
         b'U' => return code_point(8),
         b'"' => '"',
         b'\\' => '\\',
+        b'0' => '\0',
+        b'a' => '\x07',
+        b'b' => '\x08',
+        b'e' => '\x1b',
+        b'f' => '\x0c',
+        b'v' => '\x0b',
+        b'N' => '\u{85}',
+        b'_' => '\u{a0}',
+        b'L' => '\u{2028}',
+        b'P' => '\u{2029}',
         b'n' => '\n',
         b'r' => '\r',
         b't' => '\t',

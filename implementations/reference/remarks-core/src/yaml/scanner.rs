@@ -2,7 +2,7 @@
 //! reader starts the document again.
 
 use super::validator::{Validator, coordinate, leading_number};
-use super::{scalar, search};
+use super::{scalar, search, unescaped};
 use crate::storage::Strings;
 use crate::{Argument, Location};
 
@@ -13,8 +13,26 @@ const LONGEST_KEY: usize = 256;
 const LEAST_WRAP_INDENT: usize = 5;
 
 /// Reads the document at the front of `text` and answers its length.
-pub(super) fn scan<'a>(text: &'a [u8], mut remark: Validator<'_, 'a>, strings: &mut Strings<'a>) -> Option<usize> {
-    let mut scanner = Scanner { rest: text, strings };
+pub(super) fn scan<'a>(text: &'a [u8], remark: Validator<'_, 'a>, strings: &mut Strings<'a>) -> Option<usize> {
+    document(Scanner::<false> { rest: text, strings }, remark)
+}
+
+/// Also takes what `unescaped` does. It could misread valid YAML, which must therefore be ruled out first.
+#[cold]
+pub(super) fn scan_leniently<'a>(
+    text: &'a [u8],
+    remark: Validator<'_, 'a>,
+    strings: &mut Strings<'a>,
+) -> Option<usize> {
+    document(Scanner::<true> { rest: text, strings }, remark)
+}
+
+#[inline(always)]
+fn document<'a, const LENIENT: bool>(
+    mut scanner: Scanner<'_, 'a, LENIENT>,
+    mut remark: Validator<'_, 'a>,
+) -> Option<usize> {
+    let text = scanner.rest;
     remark.tag(scanner.tag_line()?).ok()?;
     scanner.key(b"Pass:            ")?;
     remark.pass(scanner.string_line()?);
@@ -45,12 +63,12 @@ pub(super) fn scan<'a>(text: &'a [u8], mut remark: Validator<'_, 'a>, strings: &
 }
 
 /// Every method is inlined so that `rest` stays in registers.
-struct Scanner<'s, 'a> {
+struct Scanner<'s, 'a, const LENIENT: bool> {
     rest: &'a [u8],
     strings: &'s mut Strings<'a>,
 }
 
-impl<'a> Scanner<'_, 'a> {
+impl<'a, const LENIENT: bool> Scanner<'_, 'a, LENIENT> {
     #[inline(always)]
     fn literal(&mut self, expected: &[u8]) -> Option<()> {
         self.rest = self.rest.strip_prefix(expected)?;
@@ -113,7 +131,7 @@ impl<'a> Scanner<'_, 'a> {
     #[inline(always)]
     fn location_line(&mut self) -> Option<Location<'a>> {
         self.literal(b"{ File: ")?;
-        let split = scalar::in_flow(self.rest, self.strings);
+        let split = scalar::file_name(self.rest, self.strings);
         let file = self.take(split)?;
         let line = self.coordinate(b"Line: ")?;
         let column = self.coordinate(b"Column: ")?;
@@ -136,7 +154,12 @@ impl<'a> Scanner<'_, 'a> {
     #[inline(always)]
     fn argument(&mut self) -> Option<Argument<'a>> {
         let key = self.argument_key()?;
-        let value = self.string_line()?;
+        let value = if LENIENT && self.rest.starts_with(b"|") {
+            let split = unescaped::block(self.rest, self.strings);
+            self.take(split)?
+        } else {
+            self.string_line()?
+        };
         let mut location = None;
         if self.literal(b"    ").is_some() {
             self.key(b"DebugLoc:        ")?;
@@ -151,10 +174,13 @@ impl<'a> Scanner<'_, 'a> {
         if self.literal(b"String:          ").is_some() {
             return line.get(.."String".len());
         }
-        let key = self.take(scalar::plain_in_block(line))?;
+        let raw = if LENIENT { unescaped::key(line) } else { None };
+        let split = raw.or_else(|| scalar::in_block(line, self.strings));
+        let key = self.take(split)?;
+        let written = line.len() - self.rest.len();
         self.literal(b":")?;
         self.spaces(1)?;
-        (key.len() <= LONGEST_KEY && key != b"DebugLoc").then_some(key)
+        (written <= LONGEST_KEY && key != b"DebugLoc").then_some(key)
     }
 
     #[inline(always)]

@@ -41,6 +41,21 @@ pub(super) fn printable_until<const N: usize>(text: &[u8], stops: [u8; N]) -> us
     })
 }
 
+/// The same, but a tab counts as printable.
+#[inline(always)]
+pub(super) fn text_until<const N: usize>(text: &[u8], stops: [u8; N]) -> usize {
+    let length = printable_until(text, stops);
+    if text.get(length) == Some(&b'\t') { past_tabs(text, length, stops) } else { length }
+}
+
+#[cold]
+fn past_tabs<const N: usize>(text: &[u8], mut length: usize, stops: [u8; N]) -> usize {
+    while text.get(length) == Some(&b'\t') {
+        length += 1 + printable_until(&text[length + 1..], stops);
+    }
+    length
+}
+
 /// How many spaces `text` starts with.
 #[inline(always)]
 pub(super) fn spaces(text: &[u8]) -> usize {

@@ -69,13 +69,15 @@ pub(super) struct Validator<'r, 'a> {
     remark: &'r mut Remark<'a>,
     /// Clang writes an empty pass name for loops that a pragma asked it to transform, so empty is not absent.
     has_pass: bool,
+    /// Nor need a function have a name.
+    has_function: bool,
 }
 
 impl<'r, 'a> Validator<'r, 'a> {
     #[inline]
     pub(super) fn new(dialect: Dialect, remark: &'r mut Remark<'a>) -> Self {
         remark.clear();
-        Self { dialect, remark, has_pass: false }
+        Self { dialect, remark, has_pass: false, has_function: false }
     }
 
     #[inline]
@@ -97,7 +99,7 @@ impl<'r, 'a> Validator<'r, 'a> {
 
     #[inline]
     pub(super) fn function(&mut self, function: &'a [u8]) {
-        self.remark.function = function;
+        (self.remark.function, self.has_function) = (function, true);
     }
 
     #[inline]
@@ -125,8 +127,8 @@ impl<'r, 'a> Validator<'r, 'a> {
 
     #[inline]
     pub(super) fn finish(&self) -> Result<(), Problem> {
-        let Remark { tag, name, function, .. } = *self.remark;
-        let complete = self.has_pass && !tag.is_empty() && !name.is_empty() && !function.is_empty();
+        let Remark { tag, name, .. } = *self.remark;
+        let complete = self.has_pass && self.has_function && !tag.is_empty() && !name.is_empty();
         if complete { Ok(()) } else { Err(Problem::Incomplete) }
     }
 }

@@ -12,7 +12,7 @@ const SAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/remarks/sample
 const QUIRKS: &str = "quirks.c -fprofile-sample-use=quirks.prof -fdiagnostics-show-hotness";
 
 /// A scratch copy of the samples, or nothing if one of the tools is not installed.
-fn workshop(tools: &[&str]) -> Option<TempDir> {
+pub fn workshop(tools: &[&str]) -> Option<TempDir> {
     if let Some(tool) = tools.iter().find(|tool| Command::new(tool).arg("--version").output().is_err()) {
         assert!(env::var("TICKPROOF_REQUIRE_ALL").as_deref() != Ok("1"), "{tool} is not installed");
         println!("skipped: {tool} is not installed (see ci/libraries/compilers.sh)");
@@ -25,7 +25,7 @@ fn workshop(tools: &[&str]) -> Option<TempDir> {
     Some(folder)
 }
 
-fn run(folder: &TempDir, tool: &str, arguments: &str) {
+pub fn run(folder: &TempDir, tool: &str, arguments: &str) {
     let mut command = Command::new(tool);
     // Only a nightly rustc writes remarks to files, and this lets a stable one.
     command.args(arguments.split(' ')).current_dir(folder).env("RUSTC_BOOTSTRAP", "1");

@@ -37,6 +37,7 @@ fn what_the_named_file_holds_decides(#[values(0, 1)] version: u64) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("remarks");
     let wrong_type = "Error while parsing Meta block: Wrong container type in external file.";
+    let not_remarks = format!("'{}': not a remarks file", path.display());
     let link_info = [version, 0];
     let link_to_itself = [Plain(1, &link_info), Blob(4, path.to_str().unwrap().as_bytes())];
     for (bytes, expected) in [
@@ -44,7 +45,8 @@ fn what_the_named_file_holds_decides(#[values(0, 1)] version: u64) {
         (Vec::new(), Reading::clean(&[])),
         (remarks_file(1 - version), Reading::failed(&[], wrong_type)),
         (Writer::new(Packing::Usual).meta(&link_to_itself).bytes, Reading::failed(&[], wrong_type)),
-        (b"text file".into(), Reading::failed(&[], "Unknown magic number: expecting RMRK, got text.")),
+        (b"secret".into(), Reading::failed(&[], &not_remarks)),
+        (b"s".into(), Reading::failed(&[], &not_remarks)),
     ] {
         fs::write(&path, bytes).unwrap();
         assert_eq!(follow(version, &path), expected);

@@ -7,6 +7,7 @@ mod external_files;
 mod libyaml;
 mod model;
 mod properties;
+mod twins;
 mod yaml;
 mod yaml_errors;
 mod yaml_writer;

@@ -98,3 +98,44 @@ fn strings_are_borrowed_or_else_shared(#[case] document: &str) {
     }
     assert_eq!((first.pass, first.pass.as_ptr()), (&b"a'b"[..], second.pass.as_ptr()));
 }
+
+#[rstest]
+fn a_file_name_may_hold_commas(
+    #[values("a,b.c", "a, b.c", "a,", "a,,b", "a, Line", "a,\tb", "a, Line, Column")] file: &str,
+    #[values(" ", " \n                   ")] gap: &str,
+    #[values("\n", "\r\n")] line_end: &str,
+) {
+    let input =
+        format!("--- !Missed\nPass: p\nName: n\nDebugLoc: {{ File: {file},{gap}Line: 1, Column: 2 }}\nFunction: f\n");
+    let expected = Remark { location: Some((file.into(), 1, 2)), ..Remark::head() };
+    assert_eq!(read(YAML_V1, input.replace('\n', line_end)), Reading::clean(&[expected]));
+}
+
+#[rstest]
+#[case::not_utf_8(b"INST_\xfdbr:        '1'\n", b"INST_\xfdbr", b"1")]
+#[case::like_a_comment(b"INST_add #: '1'\n", b"INST_add #", b"1")]
+#[case::like_a_mapping(b"INST_a: b: '1'\n", b"INST_a: b", b"1")]
+#[case::two_instructions(b"INST_lock\n\tor: '1'\n", b"INST_lock\n\tor", b"1")]
+#[case::any_bytes_in_a_block(b"K:  |\n      a\n      \xe9\x01\n\n", b"K", b"a\n\xe9\x01\n")]
+#[case::block_that_starts_deep(b"K:  |\n          a\n      b\n", b"K", b"    a\nb\n")]
+#[case::block_with_cr_lf(b"K:  |\r\n        a\r\n      b\r\n", b"K", b"  a\nb\n")]
+fn what_the_writer_does_not_escape_is_read_as_it_stands(
+    #[case] written: &[u8],
+    #[case] key: &[u8],
+    #[case] value: &[u8],
+) {
+    let input =
+        [HEAD.as_bytes(), b"Args:\n  - 'a''b': 'c\td'\n  - ", written, b"  - L: \"\\e\"\n...\n", HEAD.as_bytes()]
+            .concat();
+    assert_eq!(read(YAML_V0, &input).remarks.len(), 2);
+    let (storage, mut remark) = (Storage::default(), parser::Remark::default());
+    assert_eq!(Parser::new(YAML_V1, &input, &storage).read(&mut remark), Ok(true));
+    let arguments: Vec<_> = remark.arguments.iter().map(|argument| (argument.key, argument.value)).collect();
+    assert_eq!(arguments, [(&b"a'b"[..], &b"c\td"[..]), (key, value), (b"L", b"\x1b")]);
+}
+
+#[test]
+fn a_function_need_not_have_a_name() {
+    let expected = Remark { function: String::new(), ..Remark::head() };
+    assert_eq!(read(YAML_V1, HEAD.replace("Function: f", "Function: ''")), Reading::clean(&[expected]));
+}

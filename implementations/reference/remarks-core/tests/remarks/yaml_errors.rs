@@ -75,6 +75,8 @@ fn only_the_struct_api_goes_on_after_a_malformed_remark() {
 #[case::latin_1(b"Pass: 'caf\xe9'\n")]
 #[case::control_byte(b"Pass: a\x01b\n")]
 #[case::delete(b"Pass: a\x7fb\n")]
+#[case::count_cut_short(b"Args:\n  - INST_\xfd: '1\n  - INST_a: '2'\n")]
+#[case::key_of_no_instruction(b"Args:\n  - K\xfd: '1'\n")]
 #[case::nul(b"\0")]
 #[case::after_a_malformed_remark(b"Bad: 1\nPass: a: b\n")]
 fn a_syntax_error_is_final(#[case] damage: &[u8]) {
