@@ -22,6 +22,7 @@ static void observe_arguments(const struct remark *remark)
         const struct argument *argument = &remark->arguments[i];
         FX_RECORD("args");
         if (can.key) FX_TEXT("key", argument->key.data, argument->key.size);
+        if (can.key && fx_param_or("measure_keys", false)) FX_UINT("key_size", argument->key.size);
         if (can.value) FX_TEXT("value", argument->value.data, argument->value.size);
         if (can.argument_location) observe_location(&argument->location);
         fx_close_record();
