@@ -2,7 +2,11 @@
 #ifndef TICKPROOF_FX_INTERNAL_H
 #define TICKPROOF_FX_INTERNAL_H
 
+#include <stddef.h>
+
 void fx_open_channel(const char *path);
+/* For packed/records.c: a line with the size, and then the bytes as they are. */
+void fx_put_batch(const void *bytes, size_t size);
 /* Lets a child that the fixture itself forked observe in its place. */
 void fx_adopt_channel(void);
 

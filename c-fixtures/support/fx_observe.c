@@ -207,6 +207,14 @@ void fx_close_record(void)
     put_marker("close", "");
 }
 
+void fx_put_batch(const void *bytes, size_t size)
+{
+    begin_line("batch", "", NULL, 0);
+    fprintf(channel, "%" PRIu64 "\n", (uint64_t)size);
+    fwrite(bytes, 1, size, channel);
+    end_line();
+}
+
 void fx_note_avoided(const char *function)
 {
     put_marker("avoided", function);

@@ -78,9 +78,16 @@ fn refusals(inspector: &Inspector, times: usize, flags: &[&str], allowed: &str) 
     let mut findings = Vec::new();
     for header in &inspector.api.headers {
         let printed = compile(inspector, &(inclusion(header).repeat(times) + DECLARATION), flags)?.err();
+        let printed = printed.filter(|printed| !is_tolerated(inspector, printed));
         findings.extend(printed.map(|printed| Finding::refusal(header, allowed, &printed)));
     }
     Ok(findings)
+}
+
+fn is_tolerated(inspector: &Inspector, printed: &str) -> bool {
+    let errors = printed.lines().filter_map(|line| Some(line.split_once("error: ")?.1)).collect_vec();
+    let tolerated = &inspector.api.tolerated_in_headers;
+    !errors.is_empty() && errors.iter().all(|error| tolerated.iter().any(|part| error.contains(part)))
 }
 
 pub fn inclusion(header: &str) -> String {

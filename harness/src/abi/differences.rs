@@ -1,9 +1,10 @@
 //! Where an implementer's interface differs from the shipped one in more than spelling.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
 
+use super::counters;
 use super::inspector::{Finding, Inspector};
 use super::interface::{Interface, Signature, Struct, Type};
 use crate::model::text::count;
@@ -17,12 +18,16 @@ struct Comparison<'a> {
     fixes_numbers: bool,
     /// Structs that play the same part, ours first, with what to call an unnamed one. Their names need not agree.
     pairs: IndexMap<(String, String), String>,
+    /// Of our structs, those whose layout is the implementer's choice.
+    extended: HashSet<String>,
     found: Differences,
 }
 
 pub fn find(inspector: &Inspector, ours: &Interface, theirs: &Interface) -> Differences {
     let fixes_numbers = inspector.api.compatibility.fixes_numbers();
-    let mut comparison = Comparison { ours, theirs, fixes_numbers, pairs: IndexMap::new(), found: Differences::new() };
+    let extended = counters::extended(ours, theirs, inspector.api.extensible.keys());
+    let (pairs, found) = Default::default();
+    let mut comparison = Comparison { ours, theirs, fixes_numbers, pairs, extended, found };
     for (name, signature) in ours.functions.iter().filter(|(name, _)| inspector.api.functions.contains_key(*name)) {
         comparison.function(inspector.manifest.symbol(name), signature);
     }
@@ -141,8 +146,9 @@ impl Comparison<'_> {
         }
         let mut next = 0;
         while let Some(((our, their), shown)) = self.pairs.get_index(next).map(|(a, b)| (a.clone(), b.clone())) {
+            let is_fixed = self.fixes_numbers && !self.extended.contains(&our);
             match (ours.structs.get(&our), theirs.structs.get(&their)) {
-                (Some(Some(our)), Some(Some(their))) => self.layout(&shown, our, their),
+                (Some(Some(our)), Some(Some(their))) => self.layout(&shown, our, their, is_fixed),
                 (Some(Some(_)), Some(None)) => {
                     self.note(Aspect::Layouts, &shown, format!("{shown} is opaque"), "a struct with fields".into());
                 }
@@ -152,7 +158,7 @@ impl Comparison<'_> {
         }
     }
 
-    fn layout(&mut self, name: &str, ours: &Struct, theirs: &Struct) {
+    fn layout(&mut self, name: &str, ours: &Struct, theirs: &Struct, is_fixed: bool) {
         let their_fields = self.theirs.fields(theirs);
         for our in self.ours.fields(ours) {
             let path = format!("{name}.{}", our.name);
@@ -160,15 +166,19 @@ impl Comparison<'_> {
                 self.note(Aspect::Layouts, &path, format!("there is no field {path}"), self.ours.describe(&our.kind));
                 continue;
             };
-            self.number(&path, "offset", our.offset, their.offset);
+            if is_fixed {
+                self.number(&path, "offset", our.offset, their.offset);
+            }
             self.types(Aspect::Layouts, &path, &path, &our.kind, &their.kind);
         }
-        self.number(name, "size", ours.size, theirs.size);
-        self.number(name, "alignment", ours.alignment, theirs.alignment);
+        if is_fixed {
+            self.number(name, "size", ours.size, theirs.size);
+            self.number(name, "alignment", ours.alignment, theirs.alignment);
+        }
     }
 
     fn number(&mut self, name: &str, what: &str, ours: i128, theirs: i128) {
-        if self.fixes_numbers && ours != theirs {
+        if ours != theirs {
             self.note(Aspect::Layouts, name, format!("the {what} of {name} is {theirs}"), ours.to_string());
         }
     }

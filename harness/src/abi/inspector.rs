@@ -7,9 +7,9 @@ use std::time::Instant;
 use anyhow::Result;
 
 use super::differences::{self, Differences};
-use super::{alone, reader};
+use super::{alone, counters, reader};
 use crate::build::{Builder, header_flags};
-use crate::model::{CaseResult, FailedCheck, Unjudged, Verdict};
+use crate::model::{CaseResult, FailedCheck, Record, Unjudged, Value, Verdict};
 use crate::suite::{Api, Aspect, Case, HeaderCheck, Language, Manifest};
 
 /// Headers that a compiler refuses can give any number of errors, and the first ones tell why.
@@ -62,6 +62,14 @@ impl Inspector {
             Err(why) => case.unjudged(why),
         };
         Ok(CaseResult { seconds: started.elapsed().as_secs_f64(), ..result })
+    }
+
+    /// For each extensible struct, its property and the counters that the headers declare. Headers that cannot be
+    /// read give none, and the header cases say why.
+    pub fn declared_counters(&self) -> Record {
+        let Ok((_, theirs)) = reader::read_both(self) else { return Record::new() };
+        let list = |name| Value::Text(counters::list(&theirs, name).join(","));
+        self.api.extensible.iter().map(|(name, property)| (property.clone(), list(name))).collect()
     }
 
     fn compare(&self, aspect: Aspect) -> Result<Vec<Finding>, Unjudged> {

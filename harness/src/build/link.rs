@@ -10,8 +10,8 @@ use itertools::Itertools;
 
 use super::builder::{Builder, include_flags};
 use super::link_line::{LinkLine, Part};
-use super::stubs;
 use super::suppliers::{self, Execute, Supplier};
+use super::{renamed, stubs};
 use crate::memo::Memo;
 use crate::process::in_parallel;
 use crate::suite::{Api, Manifest, Reference};
@@ -30,6 +30,8 @@ pub struct Linkage {
     common_refusal: Option<Refusal>,
     line: LinkLine,
     fixture_sources: HashMap<String, Vec<String>>,
+    /// The one fixture that is optimised, since it reads files of any size.
+    dump: Option<String>,
     programs: Memo<String, PathBuf>,
 }
 
@@ -73,6 +75,8 @@ impl Linkage {
             Some(Reference::System(_)) => suppliers::of_the_system(&line, &symbols),
             _ => suppliers::find(builder, execute, manifest, &tolerant, &symbols, true)?,
         };
+        let lacked = api.functions.keys().zip(&found).filter(|(_, supplier)| supplier.is_none()).map(|(name, _)| name);
+        renamed::check(&line, api, manifest, &lacked.collect_vec())?;
         if found.iter().all(Option::is_none) {
             bail!("{} has none of the functions of `{}`, such as {}", manifest.name, api.id, symbols[0]);
         }
@@ -101,13 +105,16 @@ impl Linkage {
         );
         let (fixture_sources, programs) = (api.fixture_sources.clone(), Memo::default());
         let stubs = stubs::find(&line, api, manifest)?;
-        Ok(Linkage { suppliers, stubs, flags, shipped_headers, common_refusal, line, fixture_sources, programs })
+        let dump = api.dump.as_ref().map(|dump| dump.fixture.get_ref().clone());
+        Ok(Linkage { dump, suppliers, stubs, flags, shipped_headers, common_refusal, line, fixture_sources, programs })
     }
 
     /// The executable for a fixture, named relative to `c-fixtures/`.
     pub fn program(&self, builder: &Builder, fixture: &str) -> Result<PathBuf> {
         self.programs.get(fixture.to_owned(), || {
-            let compile = |source: &str| builder.object(&builder.tree.join("c-fixtures").join(source), &self.flags);
+            let mut flags = self.flags.clone();
+            flags.extend((self.dump.as_deref() == Some(fixture)).then(|| "-O2".into()));
+            let compile = |source: &str| builder.object(&builder.tree.join("c-fixtures").join(source), &flags);
             let objects: Vec<_> = self.sources_of(fixture).map(compile).try_collect()?;
             self.line.link(builder, &objects).with_context(|| format!("cannot link c-fixtures/{fixture}"))
         })

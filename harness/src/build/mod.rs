@@ -9,6 +9,7 @@ mod library;
 mod link;
 mod link_line;
 mod reference;
+mod renamed;
 mod stubs;
 mod suppliers;
 mod target;

@@ -37,7 +37,10 @@ pub fn arguments(params: &Record) -> Vec<String> {
 /// A run's number is its position.
 pub fn plan<'a>(candidate: &Candidate, api: &'a Arc<Api>, cases: &[&'a Case]) -> Result<(Vec<Run<'a>>, ApiIndex)> {
     let (session, manifest) = (candidate.session(), candidate.manifest());
-    let properties = settle_properties(api, session.platform(), &manifest.properties, &HashMap::new())?;
+    // This machine's compiler cannot tell how another platform lays a struct out.
+    let declared =
+        if session.is_on_its_platform()? { candidate.declared_properties(api)? } else { manifest.properties.clone() };
+    let properties = settle_properties(api, session.platform(), &declared, &HashMap::new())?;
     let mut profile = candidate.profile_with(api, Vec::new(), properties);
     let (mut runs, mut index) = (Vec::new(), ApiIndex::default());
     for (name, probe) in open_probes(api, session.platform(), &manifest.properties) {

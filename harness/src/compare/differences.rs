@@ -38,13 +38,21 @@ impl Differences {
                 }
             }
             _ => {
-                let entry = self.fields.entry(field.to_owned()).or_default();
-                entry.count += 1;
-                if entry.examples.len() < EXAMPLES {
-                    let show = |value: Option<&Value>| value.map_or("absent".to_owned(), |value| value.describe(field));
-                    entry.examples.push([place.to_owned(), show(ours), show(theirs)]);
-                }
+                let show = |value: Option<&Value>| value.map_or("absent".to_owned(), |value| value.describe(field));
+                self.note(field, || [place.to_owned(), show(ours), show(theirs)]);
             }
+        }
+    }
+
+    /// Counts one difference. `example` is asked only for the first few.
+    pub fn note(&mut self, field: &str, example: impl FnOnce() -> [String; 3]) {
+        // There are few fields, so a search is quicker than a hash.
+        let known = self.fields.keys().position(|known| known == field);
+        let index = known.unwrap_or_else(|| self.fields.insert_full(field.to_owned(), Field::default()).0);
+        let entry = &mut self.fields[index];
+        entry.count += 1;
+        if entry.examples.len() < EXAMPLES {
+            entry.examples.push(example());
         }
     }
 

@@ -2,7 +2,9 @@
 
 mod cases;
 mod differences;
+mod files;
 mod inputs;
+mod packed;
 mod stream;
 
 use std::path::PathBuf;

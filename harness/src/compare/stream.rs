@@ -1,12 +1,14 @@
 //! A dump fixture's observations, read a record at a time while it runs.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Read};
+use std::ops::Range;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use nix::sys::stat::Mode;
 
+use super::packed::Item;
 use crate::model::{Execution, Invocation, Line, Observations, Value};
 use crate::run::Launcher;
 
@@ -14,10 +16,24 @@ pub struct Stream<'a> {
     reader: BufReader<File>,
     /// The name of the list whose records are handed out one by one.
     list: &'a str,
-    /// The current record, still encoded. Most records are equal, and comparing bytes shows it cheaply.
-    pub record: Vec<u8>,
+    /// The current record, if it came as lines.
+    record: Vec<u8>,
+    batch: Vec<u8>,
+    /// Where in `batch` the current record is, if it came packed.
+    packed: Range<usize>,
+    names: Vec<String>,
     rest: Observations,
 }
+
+/// A record, still encoded. Most are equal, and comparing bytes shows it cheaply.
+#[derive(PartialEq)]
+pub enum Entry<'a> {
+    Lines(&'a [u8]),
+    Packed(Item<'a>),
+}
+
+/// Precedes the size of a batch of packed records.
+const BATCH_LINE: &[u8] = b"batch\t\t\t";
 
 /// Runs the fixture with a pipe for its channel, so that nothing piles up on disk or in memory.
 /// The execution has the observations outside the list.
@@ -39,7 +55,8 @@ pub fn with_stream<T>(
                 let _holder = holder;
                 launcher.run_in(folder, invocation, &pipe, timeout)
             });
-            let mut stream = Stream { reader, list, record: Vec::new(), rest: Observations::default() };
+            let (record, batch, packed, names, rest) = Default::default();
+            let mut stream = Stream { reader, list, record, batch, packed, names, rest };
             let consumed = consume(&mut stream);
             while stream.advance()? {}
             let process = running.join().map_err(|_| anyhow!("the thread that ran a fixture panicked"))??;
@@ -56,6 +73,9 @@ impl Stream<'_> {
         self.record.clear();
         let mut depth = 0;
         loop {
+            if depth == 0 && self.advance_in_batch() {
+                return Ok(true);
+            }
             let start = self.record.len();
             self.reader.read_until(b'\n', &mut self.record)?;
             let text = &self.record[start..];
@@ -71,6 +91,13 @@ impl Stream<'_> {
                 }
                 continue;
             }
+            if let Some(size) =
+                text.strip_prefix(BATCH_LINE).and_then(|size| str::from_utf8(size).ok()?.trim().parse().ok())
+            {
+                self.record.truncate(start);
+                self.read_batch(size)?;
+                continue;
+            }
             let absorbed = Line::parse(text).and_then(|line| {
                 let opens_record = line.kind == b"open" && line.name == self.list.as_bytes();
                 if opens_record { Ok(true) } else { self.rest.absorb(&line).map(|()| false) }
@@ -83,6 +110,36 @@ impl Stream<'_> {
                 }
             }
         }
+    }
+
+    fn advance_in_batch(&mut self) -> bool {
+        let start = self.packed.end;
+        let after = Item::split(&self.batch[start..]).map(|(_, after)| after.len());
+        self.packed = start..after.map_or(start, |after| self.batch.len() - after);
+        after.is_some()
+    }
+
+    /// A crash can cut a batch short. Its whole records still count.
+    fn read_batch(&mut self, size: u64) -> Result<()> {
+        self.batch.clear();
+        self.reader.by_ref().take(size).read_to_end(&mut self.batch)?;
+        self.reader.skip_until(b'\n')?;
+        let names = self.batch.split_inclusive(|byte| *byte == 0).next().unwrap_or_default();
+        if self.names.is_empty() {
+            self.names = String::from_utf8_lossy(names).trim_end_matches('\0').split(',').map(String::from).collect();
+        }
+        self.packed = names.len()..names.len();
+        Ok(())
+    }
+
+    pub fn entry(&self) -> Entry<'_> {
+        Item::split(&self.batch[self.packed.clone()])
+            .map_or(Entry::Lines(&self.record), |(item, _)| Entry::Packed(item))
+    }
+
+    /// Of the fields of packed records.
+    pub fn names(&self) -> &[String] {
+        &self.names
     }
 
     pub fn decode(&self) -> Option<Value> {

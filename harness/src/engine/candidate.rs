@@ -12,12 +12,13 @@ use super::prepared::Prepared;
 use super::resolve::resolve;
 use super::session::Session;
 use super::source::Source;
+use crate::abi::Inspector;
 use crate::build::{LibraryKind, flag_assignments, infer_apis};
 use crate::memo::Memo;
 use crate::model::text::{shell_line, unknown};
 use crate::model::{
-    ApiId, CaseResult, Execution, FORMAT, Level, PropertyReport, Results, SIMULATE_VARIABLE, Selection, Subject,
-    Toolchain, Unjudged,
+    ApiId, CaseResult, Execution, FORMAT, Level, PropertyReport, Record, Results, SIMULATE_VARIABLE, Selection,
+    Subject, Toolchain, Unjudged,
 };
 use crate::plan::{HeaderCases, Plan, Profile};
 use crate::process::in_parallel;
@@ -200,6 +201,19 @@ impl<'s> Candidate<'s> {
             Some(name) => Err(unknown("function", name, known)),
             None => Ok(()),
         }
+    }
+
+    /// The manifest's properties, and those that its own headers settle.
+    pub fn declared_properties(&self, api: &Arc<Api>) -> Result<Record> {
+        let mut declared = Record::new();
+        if !api.extensible.is_empty()
+            && !self.manifest.include.is_empty()
+            && let Ok(builder) = self.session.builder()
+        {
+            declared = Inspector::new(builder, api.clone(), self.manifest.clone())?.declared_counters();
+        }
+        declared.extend(self.manifest.properties.clone());
+        Ok(declared)
     }
 
     pub fn profile_with(&self, api: &Arc<Api>, absent: Vec<String>, properties: Vec<PropertyReport>) -> Profile {

@@ -35,7 +35,7 @@ impl Prepared {
         let absent = linkage.absent().map(str::to_owned).collect_vec();
         let profile = candidate.profile_with(&api, absent.clone(), Vec::new()).into();
         let unprobed = Prepared { manifest, linkage, profile, inspector, builder };
-        let properties = probe_properties(session, &api, &unprobed.manifest.properties, |_, probe| {
+        let properties = probe_properties(session, &api, &candidate.declared_properties(&api)?, |_, probe| {
             match unprobed.invocation(&probe.fixture, &probe.params, probe.input.as_ref())? {
                 Ok(invocation) => launcher.execute(&invocation).map(Ok),
                 Err(why) => Ok(Err(why)),

@@ -285,6 +285,9 @@ impl CaseResult {
 
     /// Where and how a broken case is wrong.
     pub fn mistake(&self) -> String {
+        if self.id.is_input() {
+            return format!("{}: {}", self.source, self.headline());
+        }
         format!("{}: the case {} is broken: {}", self.source, self.id, self.headline())
     }
 

@@ -33,6 +33,10 @@ pub struct Api {
     pub properties: IndexMap<String, Property>,
     pub conditions: IndexMap<String, Condition>,
     pub dump: Option<Dump>,
+    /// Each struct to which an implementer may add counters, with the property that lists them all.
+    pub extensible: IndexMap<String, String>,
+    /// Parts of pedantic errors that upstream's own header gives, outside this API.
+    pub tolerated_in_headers: Vec<String>,
     pub cases: Vec<Case>,
 }
 
@@ -48,6 +52,8 @@ pub enum Compatibility {
 #[serde(deny_unknown_fields)]
 pub struct Function {
     pub hint: Option<String>,
+    /// Its name in earlier upstream releases.
+    pub formerly: Option<String>,
 }
 
 #[derive(Debug)]

@@ -56,6 +56,10 @@ struct ApiFile {
     #[serde(default)]
     conditions: IndexMap<String, ConditionSpec>,
     dump: Option<Dump>,
+    #[serde(default)]
+    extensible: IndexMap<String, Spanned<String>>,
+    #[serde(default)]
+    tolerated_in_headers: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -129,6 +133,8 @@ pub fn load(files: &SuiteFiles, id: &ApiId, outline: &Outline) -> Result<Api> {
         properties: IndexMap::new(),
         conditions: IndexMap::new(),
         dump: file.dump,
+        extensible: IndexMap::new(),
+        tolerated_in_headers: file.tolerated_in_headers,
         cases: Vec::new(),
     };
     for (name, PropertySpec { summary, default, probe }) in file.properties {
@@ -141,7 +147,12 @@ pub fn load(files: &SuiteFiles, id: &ApiId, outline: &Outline) -> Result<Api> {
     }
     if let Some(dump) = &api.dump {
         let observed = fixtures.scan(&document, &dump.fixture)?.observations.iter().map(String::as_str).collect_vec();
-        known_names(&document, std::slice::from_ref(&dump.record), "observation", &observed)?;
+        let named = [&dump.record].into_iter().chain(&dump.refusal).cloned().collect_vec();
+        known_names(&document, &named, "observation", &observed)?;
+    }
+    for (name, property) in &file.extensible {
+        known_names(&document, std::slice::from_ref(property), "property", &keys(&api.properties))?;
+        api.extensible.insert(name.clone(), property.get_ref().clone());
     }
 
     let mut case_files = Vec::new();

@@ -9,6 +9,7 @@ mod changes;
 mod checklist;
 mod circumstances;
 mod comparing;
+mod counters;
 mod foreign_text;
 mod headers;
 mod init;

@@ -154,7 +154,8 @@ impl<'a, const LENIENT: bool> Scanner<'_, 'a, LENIENT> {
     #[inline(always)]
     fn argument(&mut self) -> Option<Argument<'a>> {
         let key = self.argument_key()?;
-        let value = if LENIENT && self.rest.starts_with(b"|") {
+        let value = if LENIENT && matches!(self.rest, [b'|', ..] | [b' ', b'|', ..]) {
+            self.spaces(0)?;
             let split = unescaped::block(self.rest, self.strings);
             self.take(split)?
         } else {

@@ -117,7 +117,7 @@ fn a_file_name_may_hold_commas(
 #[case::like_a_mapping(b"INST_a: b: '1'\n", b"INST_a: b", b"1")]
 #[case::two_instructions(b"INST_lock\n\tor: '1'\n", b"INST_lock\n\tor", b"1")]
 #[case::any_bytes_in_a_block(b"K:  |\n      a\n      \xe9\x01\n\n", b"K", b"a\n\xe9\x01\n")]
-#[case::block_that_starts_deep(b"K:  |\n          a\n      b\n", b"K", b"    a\nb\n")]
+#[case::block_that_starts_deep(b"String:           |\n          a\n      b\n", b"String", b"    a\nb\n")]
 #[case::block_with_cr_lf(b"K:  |\r\n        a\r\n      b\r\n", b"K", b"  a\nb\n")]
 fn what_the_writer_does_not_escape_is_read_as_it_stands(
     #[case] written: &[u8],
