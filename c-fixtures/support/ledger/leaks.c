@@ -127,6 +127,19 @@ static void fill_pools(struct leak_ledger *ledger, void *argument)
     }
 }
 
+/* As a full pool turns over, the allocator rounds some of its new blocks up. A lost block costs 16 bytes or more. */
+static void retry_with_full_pools(struct leak_ledger *ledger, void (*round)(void *), void *argument, int64_t allowed_bytes)
+{
+    enum { TRIES = 2, ROUNDING_BYTES = 4 };
+    const int64_t window = (ledger->window + 1) / 2;
+    fill_pools(ledger, argument);
+    bool is_settled = false;
+    for (int tries = 0; tries < TRIES && !is_settled && ledger->verdict[0] == '\0'; tries++) {
+        run_window(ledger, round, argument, window);
+        is_settled = has_settled(ledger, allowed_bytes + ROUNDING_BYTES);
+    }
+}
+
 void (*fx_cheaper_round)(void *);
 
 void fx_observe_leaks(void (*round)(void *), void *argument, int64_t rounds, int64_t allowed_bytes)
@@ -150,13 +163,7 @@ void fx_observe_leaks(void (*round)(void *), void *argument, int64_t rounds, int
         is_settled = has_settled(&ledger, allowed_bytes);
     }
     if (!is_settled && ledger.verdict[0] == '\0' && fx_cheaper_round != NULL) {
-        const int64_t window = (ledger.window + 1) / 2;
-        fill_pools(&ledger, argument);
-        /* The allocator needs a while to settle into the slower rounds again. */
-        for (int left = LEAK_WINDOWS; left > 0 && !is_settled && ledger.verdict[0] == '\0'; left--) {
-            run_window(&ledger, round, argument, window);
-            is_settled = has_settled(&ledger, allowed_bytes);
-        }
+        retry_with_full_pools(&ledger, round, argument, allowed_bytes);
     }
     const bool met_a_ceiling = ledger.verdict[0] != '\0';
     for (int i = 0; i < RESOURCE_COUNT && !met_a_ceiling; i++) {
