@@ -1,7 +1,8 @@
 //! Embeds the suite, builds the reference libraries, and embeds those with their sources.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt::Write as _;
+use std::io::Write as _;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
@@ -12,6 +13,18 @@ use flate2::write::GzEncoder;
 use walkdir::WalkDir;
 
 const SUITE_FOLDERS: [&str; 5] = ["cases", "c-fixtures", "include", "platforms", "implementations"];
+const POOL: &str = "pool";
+
+/// Gives a shared library its soname or its install name.
+const OWN_NAME_SCRIPT: &str = r#"fn main() {
+    let target = std::env::var("TARGET").unwrap();
+    if target.contains("apple") {
+        println!("cargo::rustc-link-arg-cdylib=-Wl,-install_name,@rpath/libSTEM.dylib");
+    } else if !["windows", "aix", "wasi"].iter().any(|system| target.contains(system)) {
+        println!("cargo::rustc-link-arg-cdylib=-Wl,-soname,libSTEM.so");
+    }
+}
+"#;
 
 /// Embedded name to file on disk.
 type Listing = BTreeMap<String, PathBuf>;
@@ -111,6 +124,7 @@ fn write_workspace(workspace: &Path, crates: &BTreeMap<String, PathBuf>, apis: &
             library_name(api)
         );
         files.insert(format!("{api}/Cargo.toml"), member.into());
+        files.insert(format!("{api}/build.rs"), OWN_NAME_SCRIPT.replace("STEM", &library_name(api)).into());
         files.insert(format!("{api}/lib.rs"), "extern crate reference;\n".into());
     }
     for (name, bytes) in &files {
@@ -138,38 +152,75 @@ fn build_libraries(workspace: &Path, packed: &Path, target: &str, apis: &[&str])
     // Vendored dependencies are out of the inner build's sight when the target folder is elsewhere.
     ensure!(cargo(&["--offline"])? || cargo(&[])?, "the reference libraries did not build");
 
+    let built = |name: &str| build_folder.join(target).join("release").join(name);
     let shared_suffix = if target.contains("apple") { "dylib" } else { "so" };
-    let mut listing = Listing::new();
-    fs::create_dir_all(packed)?;
-    for api in apis {
-        for suffix in [shared_suffix, "a"] {
-            let name = format!("lib{}.{suffix}", library_name(api));
-            let compressed = packed.join(format!("{name}.gz"));
-            let is_strippable = suffix == "a" && target.contains("linux") && env::var("HOST")? == target;
-            pack_if_newer(&build_folder.join(target).join("release").join(&name), is_strippable, &compressed)?;
-            listing.insert(name, compressed);
+    let names = |suffix: &str| apis.iter().map(|api| format!("lib{}.{suffix}", library_name(api))).collect::<Vec<_>>();
+    let (shared, archives) = (names(shared_suffix), names("a"));
+    let all = shared.iter().chain(&archives).cloned().chain([POOL.to_owned()]);
+    let listing: Listing = all.map(|name| (name.clone(), packed.join(name + ".gz"))).collect();
+
+    let modified = |path: &Path| fs::metadata(path).and_then(|status| status.modified()).ok();
+    if shared.iter().chain(&archives).any(|name| modified(&built(name)) >= modified(&listing[POOL])) {
+        fs::create_dir_all(packed)?;
+        for name in &shared {
+            compress(&fs::read(built(name))?, &listing[name])?;
         }
+        let (is_strippable, mut pool) = (target.contains("linux") && env::var("HOST")? == target, Pool::default());
+        for name in &archives {
+            let archive = if is_strippable { stripped(&built(name), packed)? } else { fs::read(built(name))? };
+            compress(&pool.absorb(&archive)?, &listing[name])?;
+        }
+        compress(&pool.bytes, &listing[POOL])?;
     }
     Ok(listing)
 }
 
-fn pack_if_newer(library: &Path, is_strippable: bool, compressed: &Path) -> Result<()> {
-    let modified = |path: &Path| fs::metadata(path).and_then(|status| status.modified()).ok();
-    if modified(compressed) > modified(library) {
-        return Ok(());
+/// Four fifths of an archive are the standard library's bitcode and debugging information.
+fn stripped(archive: &Path, folder: &Path) -> Result<Vec<u8>> {
+    let (mut objcopy, copy) = (Command::new("objcopy"), folder.join("stripped.a"));
+    objcopy.args(["--strip-debug", "--remove-section=.llvmbc", "--remove-section=.llvmcmd"]).arg(archive).arg(&copy);
+    ensure!(objcopy.status().context("cannot start objcopy, which binutils has")?.success(), "objcopy failed");
+    Ok(fs::read(copy)?)
+}
+
+/// The members of all archives, each once, since every archive holds the standard library.
+#[derive(Default)]
+struct Pool {
+    bytes: Vec<u8>,
+    starts: HashMap<Vec<u8>, usize>,
+}
+
+impl Pool {
+    /// Returns the ranges of the pool that make up the archive.
+    fn absorb(&mut self, archive: &[u8]) -> Result<Vec<u8>> {
+        const HEADER: usize = 60;
+        const SIZE_FIELD: std::ops::Range<usize> = 48..58;
+        let (magic, mut rest) = archive.split_at("!<arch>\n".len());
+        let mut pieces = vec![magic];
+        while let Some((header, members)) = rest.split_at_checked(HEADER) {
+            let size: usize = str::from_utf8(&header[SIZE_FIELD])?.trim().parse()?;
+            let member;
+            (member, rest) = members.split_at(size.next_multiple_of(2).min(members.len()));
+            pieces.extend([header, member]);
+        }
+        let mut ranges = Vec::new();
+        for piece in pieces {
+            let start = *self.starts.entry(piece.to_owned()).or_insert_with(|| {
+                self.bytes.extend_from_slice(piece);
+                self.bytes.len() - piece.len()
+            });
+            ranges.extend([u32::try_from(start)?, u32::try_from(start + piece.len())?].map(u32::to_le_bytes).concat());
+        }
+        Ok(ranges)
     }
-    let partial = compressed.with_extension("partial");
-    fs::copy(library, &partial).with_context(|| library.display().to_string())?;
-    if is_strippable {
-        // Four fifths of an archive are the standard library's bitcode and debugging information.
-        let mut objcopy = Command::new("objcopy");
-        objcopy.args(["--strip-debug", "--remove-section=.llvmbc", "--remove-section=.llvmcmd"]).arg(&partial);
-        ensure!(objcopy.status().context("cannot start objcopy, which binutils has")?.success(), "objcopy failed");
-    }
+}
+
+fn compress(bytes: &[u8], path: &Path) -> Result<()> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::new(3));
-    std::io::copy(&mut fs::File::open(&partial)?, &mut encoder)?;
+    encoder.write_all(bytes)?;
+    let partial = path.with_extension("partial");
     fs::write(&partial, encoder.finish()?)?;
-    Ok(fs::rename(partial, compressed)?)
+    Ok(fs::rename(partial, path)?)
 }
 
 /// An untouched file keeps its timestamp, so nothing is compiled again.

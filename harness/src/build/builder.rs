@@ -1,21 +1,21 @@
-//! Compiles sources into cached objects.
+//! The compiler, the cache and the unpacked suite, with what a run has learned from them.
 
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
+use walkdir::WalkDir;
 
 use super::cache::{Cache, Key, hash_file};
 use super::library::Library;
+use super::objects::Compilation;
+use super::target::Target;
 use super::toolchain::Toolchain;
 use crate::memo::Memo;
 use crate::process::run_tool;
 use crate::suite::SuiteFiles;
-
-/// Stands for the unpacked suite in keys, so that one edited file does not rebuild all the others.
-const TREE: &str = "<suite>";
 
 pub struct Builder {
     pub cache: Cache,
@@ -23,6 +23,8 @@ pub struct Builder {
     /// The suite, unpacked.
     pub tree: PathBuf,
     support: Vec<PathBuf>,
+    suite_headers: Key,
+    header_names: Memo<(), String>,
     hashes: Memo<PathBuf, String>,
     objects: Memo<String, PathBuf>,
     libraries: Memo<PathBuf, Arc<Library>>,
@@ -33,8 +35,32 @@ impl Builder {
     pub fn new(cache: Cache, toolchain: Toolchain, files: &SuiteFiles) -> Result<Builder> {
         let tree = cache.unpack(files)?;
         let support = files.listed("c-fixtures/support", ".c").into_iter().map(|path| tree.join(path)).collect();
-        let (hashes, objects, libraries, runtime_files) = Default::default();
-        Ok(Builder { cache, toolchain, tree, support, hashes, objects, libraries, runtime_files })
+        let unpacked = ["c-fixtures", "include", "implementations"].into_iter().flat_map(|folder| files.under(folder));
+        let suite_headers = Key::default().words(unpacked.map(|(path, _)| path).filter(|path| path.ends_with(".h")));
+        let (header_names, hashes, objects, libraries, runtime_files) = Default::default();
+        Ok(Builder {
+            cache,
+            toolchain,
+            tree,
+            support,
+            suite_headers,
+            header_names,
+            hashes,
+            objects,
+            libraries,
+            runtime_files,
+        })
+    }
+
+    /// Changes when a header appears in the suite or the system's folders, where it may take the place of another.
+    pub(super) fn header_names(&self) -> Result<String> {
+        self.header_names.get((), || {
+            let folders = self.toolchain.header_folders.iter();
+            let listed = folders.flat_map(|folder| WalkDir::new(folder).max_depth(2)).flatten();
+            let mut names: Vec<OsString> = listed.map(|entry| entry.into_path().into()).collect();
+            names.sort_unstable();
+            Ok(self.suite_headers.clone().words(names).name())
+        })
     }
 
     pub fn hash(&self, path: &Path) -> Result<String> {
@@ -42,7 +68,14 @@ impl Builder {
     }
 
     pub fn library(&self, path: &Path) -> Result<Arc<Library>> {
-        self.libraries.get(path.to_owned(), || Library::read(path).map(Arc::new))
+        self.libraries.get(path.to_owned(), || {
+            let mut library = Library::read_for(path, Target(&self.toolchain.target))?;
+            if library.is_bitcode {
+                let mut nm = std::process::Command::new(self.toolchain.companion("nm")?);
+                library.absorb_listing(&run_tool(nm.args(["-P", "-g"]).arg(&library.path))?);
+            }
+            Ok(library.into())
+        })
     }
 
     /// A file of the compiler's own libraries.
@@ -80,54 +113,8 @@ impl Builder {
     }
 
     pub fn object(&self, source: &Path, flags: &[OsString]) -> Result<PathBuf> {
-        let key = Key::default().word(&self.toolchain.identity).word(self.hash(source)?);
-        let key = key.word(self.portable(source)).words(flags.iter().map(|flag| self.portable(flag.as_ref())));
-        self.objects.get(key.name(), || {
-            self.cached_object(&key).map_or_else(|| self.compile(&key, source, flags), Ok).with_context(|| {
-                format!("cannot compile {}", source.strip_prefix(&self.tree).unwrap_or(source).display())
-            })
-        })
-    }
-
-    /// The object, if the headers that went into it last time still read the same.
-    fn cached_object(&self, key: &Key) -> Option<PathBuf> {
-        let recorded = fs::read_to_string(self.cache.path("objects", &format!("{}.headers", key.name()))).ok()?;
-        self.object_path(key, &recorded).ok().filter(|path| path.exists())
-    }
-
-    fn object_path(&self, key: &Key, headers: &str) -> Result<PathBuf> {
-        let mut key = key.clone();
-        for header in headers.lines() {
-            key = key
-                .word(self.hash(&Path::new(header).strip_prefix(TREE).map_or(header.into(), |p| self.tree.join(p)))?);
-        }
-        Ok(self.cache.path("objects", &format!("{}.o", key.name())))
-    }
-
-    fn compile(&self, key: &Key, source: &Path, flags: &[OsString]) -> Result<PathBuf> {
-        let _lock = self.cache.lock("objects", &key.name())?;
-        if let Some(made_meanwhile) = self.cached_object(key) {
-            return Ok(made_meanwhile);
-        }
-        let staging = self.cache.staging("objects")?;
-        let (object, rule) = (staging.path().join("object.o"), staging.path().join("object.d"));
-        let mut command = self.toolchain.command();
-        command.arg(if is_cxx(source) { "-std=gnu++17" } else { "-std=gnu11" }).arg("-pthread").args(flags);
-        run_tool(
-            command.args(["-MD", "-MT", "object", "-MF"]).arg(&rule).arg("-c").arg(source).arg("-o").arg(&object),
-        )?;
-
-        let headers = prerequisites(&fs::read_to_string(&rule)?);
-        let headers: String = headers.iter().map(|header| self.portable(header.as_ref()) + "\n").collect();
-        let path = self.object_path(key, &headers)?;
-        fs::rename(object, &path)?;
-        fs::write(&rule, headers)?;
-        fs::rename(rule, self.cache.path("objects", &format!("{}.headers", key.name())))?;
-        Ok(path)
-    }
-
-    fn portable(&self, path: &Path) -> String {
-        path.to_string_lossy().replace(&*self.tree.to_string_lossy(), TREE)
+        let compilation = Compilation::new(self, source, flags);
+        self.objects.get(compilation.key.name(), || compilation.object())
     }
 }
 
@@ -137,11 +124,4 @@ pub fn include_flags(folders: impl IntoIterator<Item = PathBuf>) -> Vec<OsString
 
 pub fn is_cxx(source: &Path) -> bool {
     source.extension().is_some_and(|suffix| ["cc", "cpp", "cxx", "C"].iter().any(|cxx| suffix == *cxx))
-}
-
-/// The files in the make rule that a compiler writes for `-MD`.
-fn prerequisites(rule: &str) -> Vec<String> {
-    let joined = rule.trim_start_matches("object:").replace("\\\n", " ").replace("\\ ", "\0");
-    let unescape = |word: &str| word.replace('\0', " ").replace("\\#", "#").replace("$$", "$");
-    joined.split_ascii_whitespace().map(unescape).collect()
 }

@@ -10,7 +10,7 @@ use itertools::Itertools;
 use super::builder::Builder;
 use super::cache::Key;
 use super::library::{Form, Library, dlls_imported_by};
-use super::link_line::Part;
+use super::parts::Part;
 use crate::process::run_tool;
 
 /// The DLLs that `imports` lead to, directly or not, each with the name that it is asked for by.
@@ -26,7 +26,7 @@ fn needed(builder: &Builder, imports: Vec<String>, parts: &[Part]) -> Result<Vec
         seen.push(name.to_lowercase());
         if let Some(path) = among(parts, &name).or(builder.runtime_file(&name)?) {
             let library = builder.library(&path).with_context(|| format!("cannot use {}", path.display()))?;
-            pending.extend(library.imported_dlls.clone());
+            pending.extend(library.needed.clone());
             found.push((name, path));
         }
     }
@@ -46,17 +46,18 @@ fn among(parts: &[Part], name: &str) -> Option<PathBuf> {
 }
 
 /// The same program in a folder that also holds what it needs. A changed DLL gives a new folder.
-pub fn with_its_dlls(builder: &Builder, program: &Path, parts: &[Part]) -> Result<PathBuf> {
+pub fn with_its_dlls(builder: &Builder, series: &Key, program: &Path, parts: &[Part]) -> Result<PathBuf> {
     const PROGRAM: &str = "fixture.exe";
     let mut files = needed(builder, dlls_imported_by(program)?, parts)?;
     let mut key = Key::default().word(program);
     for (name, path) in &mut files {
         // A copy in the cache can be linked to, and does not change when the user builds again.
-        *path = builder.cache.entry("dlls", &builder.hash(path)?, |copy| Ok(fs::copy(&path, copy).map(drop)?))?;
+        let copy_name = Key::default().word(&*path).versioned(&Key::default().word(builder.hash(path)?));
+        *path = builder.cache.entry("dlls", &copy_name, |copy| Ok(fs::copy(&path, copy).map(drop)?))?;
         key = key.word(name).word(path);
     }
     files.push((PROGRAM.to_owned(), program.to_owned()));
-    let folder = builder.cache.entry("programs", &key.name(), |folder| {
+    let folder = builder.cache.entry("programs", &series.versioned(&key), |folder| {
         fs::create_dir(folder)?;
         Ok(files.iter().try_for_each(|(name, path)| fs::hard_link(path, folder.join(name)))?)
     })?;

@@ -5,12 +5,20 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
 use object::read::archive::ArchiveFile;
 use object::read::elf::{ElfFile, FileHeader};
-use object::read::macho::LoadCommandVariant;
+use object::read::macho::{FatArch, LoadCommandVariant, MachOFatFile32, MachOFatFile64};
 use object::{
-    Architecture, BinaryFormat, LittleEndian, NameOrOrdinal, Object, ObjectKind, ObjectSymbol, ReadCache, ReadRef,
+    Architecture, BinaryFormat, FileKind, LittleEndian, NameOrOrdinal, Object, ObjectKind, ObjectSymbol, ReadCache,
+    ReadRef, SymbolKind,
 };
+
+use super::parts::is_linker_script;
+use super::target::Target;
+use crate::embedded::HOST;
+
+const LLVM_BITCODE: &[u8] = b"BC\xC0\xDE";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Form {
@@ -34,60 +42,79 @@ pub struct Library {
     /// Unknown for an archive of compiler bitcode.
     pub machine: Option<Machine>,
     pub defined: HashSet<String>,
-    /// Static code that needs the C++ runtime.
-    pub needs_cxx: bool,
-    /// The files that a thin archive refers to.
-    pub members: Vec<PathBuf>,
-    /// What programs ask the loader for, on Windows and macOS: a DLL's export name, or an install name.
+    /// What it expects other files to define.
+    pub imported: HashSet<String>,
+    /// Functions of a shared library that it does not export, where its symbol table shows them.
+    pub hidden: HashSet<String>,
+    /// Compiled for link-time optimisation, so that only the compiler's own tools can list its symbols.
+    pub is_bitcode: bool,
+    /// What programs ask the loader for: a soname, a DLL's export name, or an install name.
     pub own_name: Option<String>,
-    pub imported_dlls: Vec<String>,
+    /// The shared libraries that it asks the loader for.
+    pub needed: Vec<String>,
 }
 
 /// Whether the file holds compiled code, as a manifest does not.
 pub fn is_library(path: &Path) -> bool {
-    File::open(path).is_ok_and(|file| object::FileKind::parse(&ReadCache::new(file)).is_ok())
+    is_linker_script(path) || File::open(path).is_ok_and(|file| FileKind::parse(&ReadCache::new(file)).is_ok())
 }
 
 impl Library {
     pub fn read(named: &Path) -> Result<Library> {
+        Library::read_for(named, Target(HOST))
+    }
+
+    /// The target chooses among the parts of a universal file.
+    pub fn read_for(named: &Path, target: Target) -> Result<Library> {
         let path = fs::canonicalize(named)?;
         ensure!(path.is_file(), "it is not a file");
-        let data = ReadCache::new(File::open(&path)?);
-        let mut library = Library { path, ..Library::default() };
-        if let Ok(archive) = ArchiveFile::parse(&data) {
-            library.absorb_archive(&archive, &data).context("the archive is damaged")?;
-            return Ok(library);
-        }
-        let Ok(file) = object::File::parse(&data) else { bail!("it is not a shared library or a static archive") };
-        library.form = match file.kind() {
-            ObjectKind::Dynamic => Form::Shared,
-            ObjectKind::Relocatable => Form::Object,
-            _ => bail!("it is a program, not a library"),
+        let whole = ReadCache::new(File::open(&path)?);
+        let (offset, size) = match FileKind::parse(&whole) {
+            Ok(FileKind::MachOFat32) => slice_for(MachOFatFile32::parse(&whole)?.arches(), target)?,
+            Ok(FileKind::MachOFat64) => slice_for(MachOFatFile64::parse(&whole)?.arches(), target)?,
+            _ => (0, fs::metadata(&path)?.len()),
         };
-        library.absorb(&file).context("its symbol table is damaged")?;
+        let (data, mut library) = (whole.range(offset, size), Library { path, ..Library::default() });
+        if let Ok(archive) = ArchiveFile::parse(data) {
+            library.absorb_archive(&archive, data).context("the archive is damaged")?;
+        } else if data.read_bytes_at(0, 4) == Ok(LLVM_BITCODE) {
+            (library.form, library.is_bitcode) = (Form::Object, true);
+        } else {
+            let Ok(file) = object::File::parse(data) else { bail!("it is not a shared library or a static archive") };
+            library.form = match file.kind() {
+                ObjectKind::Dynamic => Form::Shared,
+                ObjectKind::Relocatable => Form::Object,
+                _ => bail!("it is a program, not a library"),
+            };
+            library.absorb(&file).context("its symbol table is damaged")?;
+        }
         Ok(library)
     }
 
-    fn absorb_archive<'a>(
-        &mut self,
-        archive: &ArchiveFile<'a, &'a ReadCache<File>>,
-        data: &'a ReadCache<File>,
-    ) -> Result<()> {
+    /// Whether it is static code that needs the C++ runtime.
+    pub fn needs_cxx(&self) -> bool {
+        let runtime = ["__gxx_personality", "_Zn", "_Zd", "_ZNSt", "_ZSt", "__cxa_guard"];
+        self.form != Form::Shared && self.imported.iter().any(|name| runtime.iter().any(|own| name.starts_with(own)))
+    }
+
+    fn absorb_archive<'a, R: ReadRef<'a>>(&mut self, archive: &ArchiveFile<'a, R>, data: R) -> Result<()> {
         let mut all_read = true;
         for member in archive.members() {
             let member = member?;
-            if member.is_thin() {
-                self.members.push(self.path.with_file_name(&*member.decoded_name()?));
-            }
-            match object::File::parse(member.data(data)?) {
+            let thin = member.is_thin().then(|| member.decoded_name().map(|name| self.path.with_file_name(&*name)));
+            let outside = thin.transpose()?.map(|path| fs::read(&path).with_context(|| path.display().to_string()));
+            let outside = outside.transpose()?;
+            let bytes = outside.as_deref().map_or_else(|| member.data(data), Ok)?;
+            self.is_bitcode |= bytes.starts_with(LLVM_BITCODE);
+            match object::File::parse(bytes) {
                 Ok(file) => self.absorb(&file)?,
                 Err(_) => all_read = false,
             }
         }
-        // Members compiled for link-time optimisation show their symbols only in the index.
-        if !all_read || self.defined.contains("__gnu_lto_slim") {
+        // The index also speaks for members of other kinds, such as the short ones of an import library.
+        if !all_read {
             for symbol in archive.symbols()?.into_iter().flatten() {
-                self.define(symbol?.name());
+                self.defined.insert(self.c_name(symbol?.name()));
             }
         }
         Ok(())
@@ -98,39 +125,66 @@ impl Library {
         let format = if file.format() == BinaryFormat::Pe { BinaryFormat::Coff } else { file.format() };
         self.machine = Some(Machine { architecture: file.architecture(), format });
         if self.form == Form::Shared {
-            self.own_name = own_name(file)?.map(|name| String::from_utf8_lossy(name).into_owned());
-            self.imported_dlls = imported_dlls(file)?;
-            for export in file.exports()? {
-                if let NameOrOrdinal::Name(name) = export?.name() {
-                    self.define(name);
-                }
-            }
-            return Ok(());
+            return self.absorb_shared(file);
         }
         for symbol in file.symbols().filter(ObjectSymbol::is_global) {
-            let name = symbol.name_bytes()?;
-            if symbol.is_undefined() {
-                self.needs_cxx |= [&b"__gxx_personality"[..], b"_Zn", b"_Zd", b"_ZNSt", b"_ZSt", b"__cxa_guard"]
-                    .iter()
-                    .any(|runtime| name.starts_with(runtime) || name.get(1..).is_some_and(|n| n.starts_with(runtime)));
-            } else {
-                self.define(name);
-            }
+            let name = self.c_name(symbol.name_bytes()?);
+            self.is_bitcode |= name == "__gnu_lto_slim";
+            if symbol.is_undefined() { &mut self.imported } else { &mut self.defined }.insert(name);
         }
         Ok(())
     }
 
-    fn define(&mut self, symbol: &[u8]) {
+    fn absorb_shared<'data, R: ReadRef<'data>>(&mut self, file: &object::File<'data, R>) -> Result<()> {
+        self.own_name = own_name(file)?.map(|name| String::from_utf8_lossy(name).into_owned());
+        self.needed = needed_libraries(file)?;
+        for export in file.exports()? {
+            if let NameOrOrdinal::Name(name) = export?.name() {
+                self.defined.insert(self.c_name(name));
+            }
+        }
+        for import in file.imports()? {
+            if let NameOrOrdinal::Name(name) = import?.name() {
+                self.imported.insert(self.c_name(name));
+            }
+        }
+        for symbol in file.symbols().filter(|symbol| symbol.is_local() && symbol.kind() == SymbolKind::Text) {
+            self.hidden.insert(self.c_name(symbol.name_bytes()?));
+        }
+        Ok(())
+    }
+
+    /// Takes in what `nm -P -g` printed.
+    pub fn absorb_listing(&mut self, listing: &str) {
+        for (name, kind) in listing.lines().filter_map(|line| line.split_whitespace().next_tuple()) {
+            let name = self.c_name(name.as_bytes());
+            if ["U", "w", "v"].contains(&kind) { &mut self.imported } else { &mut self.defined }.insert(name);
+        }
+    }
+
+    fn c_name(&self, symbol: &[u8]) -> String {
         let is_prefixed = self.machine.is_some_and(|machine| match machine.format {
             BinaryFormat::Coff => machine.architecture == Architecture::I386 && self.form != Form::Shared,
             format => format == BinaryFormat::MachO,
         });
-        let name = if is_prefixed { symbol.strip_prefix(b"_").unwrap_or(symbol) } else { symbol };
-        // Large libraries hold tens of thousands of C++ symbols, and none can be a C API's.
-        if !name.starts_with(b"_Z") {
-            self.defined.insert(String::from_utf8_lossy(name).into_owned());
-        }
+        String::from_utf8_lossy(if is_prefixed { symbol.strip_prefix(b"_").unwrap_or(symbol) } else { symbol }).into()
     }
+}
+
+fn slice_for<Slice: FatArch>(slices: &[Slice], target: Target) -> Result<(u64, u64)> {
+    let name = |slice: &Slice| format!("{:?}", slice.architecture()).to_lowercase();
+    let slice = slices.iter().find(|slice| name(slice) == target.architecture());
+    let held = slices.iter().map(name).join(" and ");
+    Ok(slice.with_context(|| format!("it holds {held}, not {}", target.architecture()))?.file_range())
+}
+
+/// The global symbols that a linked program defines.
+pub fn defined_by_program(program: &Path) -> Result<HashSet<String>> {
+    let data = fs::read(program)?;
+    let file = object::File::parse(&*data)?;
+    let symbols = file.symbols().chain(file.dynamic_symbols()).filter(|symbol| !symbol.is_undefined());
+    let prefix = if file.format() == BinaryFormat::MachO { "_" } else { "" };
+    Ok(symbols.filter_map(|symbol| symbol.name().ok()?.strip_prefix(prefix).map(str::to_owned)).collect())
 }
 
 fn own_name<'data, R: ReadRef<'data>>(file: &object::File<'data, R>) -> Result<Option<&'data [u8]>> {
@@ -158,15 +212,12 @@ fn soname<'data, Elf: FileHeader, R: ReadRef<'data>>(file: &ElfFile<'data, Elf, 
     Ok(table.iter().find(|entry| entry.tag == object::elf::DT_SONAME).map(|entry| table.string(entry)).transpose()?)
 }
 
-fn imported_dlls<'data, R: ReadRef<'data>>(file: &object::File<'data, R>) -> Result<Vec<String>> {
-    if file.format() != BinaryFormat::Pe {
-        return Ok(Vec::new());
-    }
+fn needed_libraries<'data, R: ReadRef<'data>>(file: &object::File<'data, R>) -> Result<Vec<String>> {
     file.import_libraries()?.map(|dll| Ok(String::from_utf8_lossy(dll?.name()).into_owned())).collect()
 }
 
 pub fn dlls_imported_by(program: &Path) -> Result<Vec<String>> {
-    imported_dlls(&object::File::parse(&ReadCache::new(File::open(program)?))?)
+    needed_libraries(&object::File::parse(&ReadCache::new(File::open(program)?))?)
 }
 
 impl std::fmt::Display for Machine {

@@ -9,12 +9,13 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::builder::{Builder, include_flags};
-use super::link_line::{LinkLine, Part};
+use super::link_line::LinkLine;
+use super::parts::Part;
 use super::suppliers::{self, Execute, Supplier};
-use super::{renamed, stubs};
+use super::{renamed, stubs, usage};
 use crate::memo::Memo;
 use crate::process::in_parallel;
-use crate::suite::{Api, Manifest, Reference};
+use crate::suite::{Api, Manifest, Reference, Suite};
 
 /// One implementation of one API, ready to have fixtures linked to it.
 pub struct Linkage {
@@ -36,7 +37,14 @@ pub struct Linkage {
 }
 
 impl Linkage {
-    pub fn new(builder: &Builder, execute: Execute, api: &Api, manifest: &Manifest, jobs: usize) -> Result<Linkage> {
+    pub fn new(
+        builder: &Builder,
+        execute: Execute,
+        suite: &Suite,
+        api: &Api,
+        manifest: &Manifest,
+        jobs: usize,
+    ) -> Result<Linkage> {
         let mut flags = header_flags(builder, api, manifest)?;
         let mut line = LinkLine::new(builder, manifest, jobs)?;
         let source_flags = manifest.source_flags.iter().map(OsString::from).chain(flags.clone()).collect_vec();
@@ -61,6 +69,9 @@ impl Linkage {
         }
 
         let symbols = api.functions.keys().map(|function| manifest.symbol(function)).collect_vec();
+        if !builder.toolchain.is_apple() {
+            line.let_first_definitions_win(builder, &symbols)?;
+        }
         if builder.toolchain.is_windows() {
             line.load_every_dll(&symbols);
         }
@@ -72,17 +83,20 @@ impl Linkage {
             tolerant.objects.push(builder.support_object(&builder.generated(&stand_ins(&undefined, manifest))?)?);
         }
         let found = match api.reference {
-            Some(Reference::System(_)) => suppliers::of_the_system(&line, &symbols),
-            _ => suppliers::find(builder, execute, manifest, &tolerant, &symbols, true)?,
+            Some(Reference::System(_)) => suppliers::of_the_system(builder, &mut tolerant, &symbols)?,
+            _ => suppliers::find(builder, execute, manifest, &mut tolerant, &symbols, true)?,
         };
         let lacked = api.functions.keys().zip(&found).filter(|(_, supplier)| supplier.is_none()).map(|(name, _)| name);
         renamed::check(&line, api, manifest, &lacked.collect_vec())?;
         if found.iter().all(Option::is_none) {
             bail!("{} has none of the functions of `{}`, such as {}", manifest.name, api.id, symbols[0]);
         }
-        if !builder.toolchain.is_apple() {
-            line.let_first_definitions_win(builder, &symbols)?;
+        usage::check_dependencies(&line, &symbols, &found)?;
+        usage::check_flags(builder, &line, &symbols)?;
+        if !manifest.is_wrapper {
+            usage::check_every_part_is_used(&line, manifest, &symbols, || all_symbols(suite, manifest))?;
         }
+        line.share_trial(&tolerant);
         for dependency in found.iter().flatten().filter(|supplier| supplier.is_dependency).map(|s| &s.file).unique() {
             // Under an emulator or a sysroot, the loader's path need not exist here.
             if let Ok(library) = builder.library(dependency) {
@@ -116,7 +130,7 @@ impl Linkage {
             flags.extend((self.dump.as_deref() == Some(fixture)).then(|| "-O2".into()));
             let compile = |source: &str| builder.object(&builder.tree.join("c-fixtures").join(source), &flags);
             let objects: Vec<_> = self.sources_of(fixture).map(compile).try_collect()?;
-            self.line.link(builder, &objects).with_context(|| format!("cannot link c-fixtures/{fixture}"))
+            self.line.link(builder, fixture, &objects).with_context(|| format!("cannot link c-fixtures/{fixture}"))
         })
     }
 
@@ -138,7 +152,7 @@ impl Linkage {
 
     /// The manifest's libraries, then those of their dependencies that supply a function.
     pub fn libraries(&self, manifest: &Manifest) -> impl Iterator<Item = &Path> {
-        self.line.parts[manifest.sources.len()..].iter().map(|part| part.named.as_path())
+        self.line.parts[manifest.sources.len()..].iter().map(|part| part.named.as_path()).dedup()
     }
 
     pub fn ldflags(&self) -> &[String] {
@@ -150,6 +164,15 @@ impl Linkage {
         let is_absent = |name: &&String| self.suppliers[*name].is_none() || self.stubs.contains(name);
         self.suppliers.keys().filter(is_absent).map(String::as_str)
     }
+}
+
+/// What the implementation calls the functions of the APIs that it may serve.
+fn all_symbols(suite: &Suite, manifest: &Manifest) -> Result<Vec<String>> {
+    let mut symbols = Vec::new();
+    for id in if manifest.apis.is_empty() { suite.api_ids() } else { manifest.apis.clone() } {
+        symbols.extend(suite.outline(&id)?.functions().map(|function| manifest.symbol(function).to_owned()));
+    }
+    Ok(symbols)
 }
 
 /// A source that the implementation's headers cannot compile, although the shipped ones can.
@@ -173,10 +196,8 @@ pub fn header_flags(builder: &Builder, api: &Api, manifest: &Manifest) -> Result
     if folders.is_empty() {
         folders.push(builder.tree.join("include").join(&*api.id));
     }
-    // Where each header was found is part of the flags, so one that newly shadows another rebuilds.
-    let found = find_headers(api, manifest, &folders)?;
+    find_headers(api, manifest, &folders)?;
     let mut flags = include_flags(folders);
-    flags.push(format!("-DFX_HEADERS_FOUND_IN=_{}", found.iter().join("_")).into());
     flags.extend(manifest.cflags.iter().map(OsString::from));
     Ok(flags)
 }

@@ -1,35 +1,25 @@
 //! The link itself, which differs with the target's loader.
 
+use std::collections::HashSet;
 use std::ffi::OsString;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::Arc;
+use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
 use super::builder::{Builder, is_cxx};
-use super::cache::Key;
+use super::cache::{Key, hash_file};
 use super::dlls;
-use super::library::{Form, Library};
+use super::library::{Form, Library, defined_by_program};
+use super::parts::{Part, traced_files};
 use super::target::system_libraries;
 use crate::process::{in_parallel, run_tool};
 use crate::suite::Manifest;
 
-/// A library or a compiled source, under the name that the user knows it by.
-#[derive(Clone)]
-pub struct Part {
-    pub named: PathBuf,
-    pub library: Arc<Library>,
-    /// What the linker is given instead, where some of the library's definitions must not be used.
-    stand_in: Option<PathBuf>,
-}
-
-impl Part {
-    pub fn new(named: &Path, library: Arc<Library>) -> Part {
-        Part { named: named.to_owned(), library, stand_in: None }
-    }
-}
+pub const EMPTY_PROGRAM: &str = "int main(void) { return 0; }\n";
 
 /// The inputs of a link, apart from the fixture itself.
 #[derive(Clone)]
@@ -37,6 +27,12 @@ pub struct LinkLine {
     pub objects: Vec<PathBuf>,
     pub parts: Vec<Part>,
     pub ldflags: Vec<String>,
+    /// Whether the flags are more than those that the harness adds.
+    has_own_flags: bool,
+    /// What the linker read and made in this run's trial link.
+    trial: Key,
+    /// The files that it read, and when they were written.
+    inputs: Vec<(PathBuf, Option<SystemTime>)>,
 }
 
 impl LinkLine {
@@ -45,8 +41,7 @@ impl LinkLine {
         let mut parts = Vec::new();
         for named in &manifest.libraries {
             ensure!(named.exists(), "there is no library {}{}", named.display(), manifest.install_advice());
-            let library = builder.library(named).with_context(|| format!("cannot use {}", named.display()))?;
-            parts.push(Part::new(named, library));
+            parts.extend(Part::all_of(builder, named).with_context(|| format!("cannot use {}", named.display()))?);
         }
         let objects = in_parallel(builder.support_sources(), jobs, |source| builder.support_object(source))?;
         for part in &parts {
@@ -57,10 +52,14 @@ impl LinkLine {
             }
         }
         let mut ldflags = [manifest.ldflags.clone(), builder.toolchain.ldflags.clone()].concat();
-        if manifest.sources.iter().any(|source| is_cxx(source)) || parts.iter().any(|part| part.library.needs_cxx) {
+        let has_own_flags = !ldflags.is_empty() || !builder.toolchain.named_paths.is_empty();
+        if parts.iter().any(|part| part.library.is_bitcode) {
+            ldflags.push("-flto".to_owned());
+        }
+        if manifest.sources.iter().any(|source| is_cxx(source)) || parts.iter().any(|part| part.library.needs_cxx()) {
             ldflags.push(if builder.toolchain.is_apple() { "-lc++" } else { "-lstdc++" }.to_owned());
         }
-        Ok(LinkLine { objects, parts, ldflags })
+        Ok(LinkLine { objects, parts, ldflags, has_own_flags, trial: Key::default(), inputs: Vec::new() })
     }
 
     pub fn first_to_define(&self, symbol: &str) -> Option<&Part> {
@@ -102,19 +101,81 @@ impl LinkLine {
         Ok(())
     }
 
-    pub fn link(&self, builder: &Builder, own: &[PathBuf]) -> Result<PathBuf> {
+    /// Links a program afresh, with all the code that `symbols` lead to. Only the linker knows what it would read
+    /// now, so the programs of earlier runs are used only while this link reads and makes the same bytes.
+    pub fn trial_link(&mut self, builder: &Builder, own: &[PathBuf], symbols: &[&str]) -> Result<PathBuf> {
+        let staging = builder.cache.staging("programs")?;
+        let output = staging.path().join("trial.exe");
+        let prefix = if builder.toolchain.is_apple() { "_" } else { "" };
+        let mut command = builder.toolchain.command();
+        command.args(symbols.iter().map(|symbol| format!("-Wl,-u,{prefix}{symbol}")));
+        let trace = run_tool(command.args(own).args(self.arguments(builder)?).args(["-Wl,-t", "-o"]).arg(&output))?;
+        let named = self.parts.iter().map(|part| part.library.path.clone());
+        self.inputs = named.chain(traced_files(&trace)).map(|file| (file.clone(), modified(&file))).collect();
+        let read: Vec<String> = self.inputs.iter().map(|(file, _)| builder.hash(file)).try_collect()?;
+        self.trial = Key::default().word(hash_file(&output)?).words(read);
+        let series = self.series(builder).words(own).words(symbols);
+        self.keep(builder, &series, &self.trial, |program| Ok(fs::rename(&output, program)?))
+    }
+
+    /// For a line that differs from `tried` only in what the harness adds.
+    pub fn share_trial(&mut self, tried: &LinkLine) {
+        (self.trial, self.inputs) = (tried.trial.clone(), tried.inputs.clone());
+    }
+
+    /// `name` tells the program from others that are linked to the same files.
+    pub fn link(&self, builder: &Builder, name: &str, own: &[PathBuf]) -> Result<PathBuf> {
         let arguments = self.arguments(builder)?;
-        let mut key = Key::default().word(&builder.toolchain.identity).words(own).words(&arguments);
-        let named = self.parts.iter().flat_map(|part| [&part.library.path].into_iter().chain(&part.library.members));
-        for file in named.cloned().chain(files_in_flags(&self.ldflags)) {
-            key = key.word(builder.hash(&file)?);
-        }
-        let name = key.name() + if builder.toolchain.is_windows() { ".exe" } else { "" };
-        let program = builder.cache.entry("programs", &name, |program| {
+        let version = self.trial.clone().words(own).words(&arguments);
+        self.keep(builder, &self.series(builder).word(name), &version, |program| {
             run_tool(builder.toolchain.command().args(own).args(&arguments).arg("-o").arg(program))?;
+            match self.inputs.iter().find(|(file, written)| modified(file) != *written) {
+                Some((file, _)) => bail!("{} changed during the run", file.display()),
+                None => Ok(()),
+            }
+        })
+    }
+
+    /// What stays the same when the user builds the library again.
+    fn series(&self, builder: &Builder) -> Key {
+        let named = self.parts.iter().map(|part| std::path::absolute(&part.named).unwrap_or_default());
+        Key::default().word(&builder.toolchain.identity).words(named).words(&self.ldflags)
+    }
+
+    fn keep(
+        &self,
+        builder: &Builder,
+        series: &Key,
+        version: &Key,
+        make: impl FnOnce(&Path) -> Result<()>,
+    ) -> Result<PathBuf> {
+        let is_windows = builder.toolchain.is_windows();
+        let name = series.versioned(version) + if is_windows { ".exe" } else { "" };
+        let program = builder.cache.entry("programs", &name, |program| {
+            make(program)?;
             if builder.toolchain.is_apple() { self.pin_install_names(builder, program) } else { Ok(()) }
         })?;
-        if builder.toolchain.is_windows() { dlls::with_its_dlls(builder, &program, &self.parts) } else { Ok(program) }
+        match is_windows {
+            true => dlls::with_its_dlls(builder, &series.clone().word("folder"), &program, &self.parts),
+            false => Ok(program),
+        }
+    }
+
+    /// What a program defines that is linked with the user's flags and no named file. None if there is no such program.
+    pub fn brought_by_flags(&self, builder: &Builder) -> Result<Option<HashSet<String>>> {
+        if !self.has_own_flags {
+            return Ok(None);
+        }
+        let (main, staging) =
+            (builder.object(&builder.generated(EMPTY_PROGRAM)?, &[])?, builder.cache.staging("programs")?);
+        let (bare, output) =
+            (LinkLine { parts: vec![], objects: vec![], ..self.clone() }, staging.path().join("bare.exe"));
+        // The flags may bring a helper that calls the library.
+        let lenient =
+            if builder.toolchain.is_apple() { "-Wl,-undefined,dynamic_lookup" } else { "-Wl,--noinhibit-exec" };
+        let mut command = builder.toolchain.command();
+        command.arg(main).args(bare.arguments(builder)?).args([lenient, "-o"]).arg(&output);
+        Ok(run_tool(&mut command).and_then(|_| defined_by_program(&output)).ok())
     }
 
     /// macOS loads a library from its install name, which may be another file or none.
@@ -135,7 +196,7 @@ impl LinkLine {
         let shared = self.parts.iter().filter(|part| part.library.form == Form::Shared).collect_vec();
         let flags = |line: &'static str| line.split(' ').map(OsString::from);
         if builder.toolchain.is_windows() {
-            words.extend(flags("-Wl,--allow-multiple-definition,--start-group").chain(libraries));
+            words.extend(flags("-Wl,--no-insert-timestamp,--allow-multiple-definition,--start-group").chain(libraries));
             words.extend(flags("-Wl,--end-group").chain(self.ldflags.iter().map(OsString::from)));
             return Ok(words.into_iter().chain(flags(system_libraries(&builder.toolchain.target))).collect());
         }
@@ -161,8 +222,13 @@ impl LinkLine {
     }
 }
 
+fn modified(file: &Path) -> Option<SystemTime> {
+    fs::metadata(file).and_then(|status| status.modified()).ok()
+}
+
 fn localized_copy(builder: &Builder, library: &Library, hidden: &[&str]) -> Result<PathBuf> {
-    let name = format!("{}.a", Key::default().word(builder.hash(&library.path)?).words(hidden).name());
+    let version = Key::default().word(builder.hash(&library.path)?);
+    let name = Key::default().word(&library.path).words(hidden).versioned(&version) + ".a";
     builder.cache.entry("archives", &name, |copy| {
         let mut objcopy = Command::new(builder.toolchain.companion("objcopy")?);
         objcopy.args(hidden.iter().map(|symbol| format!("--localize-symbol={symbol}")));
@@ -182,22 +248,4 @@ fn pin(builder: &Builder, candidate: &Path) -> Result<PathBuf> {
         command.args(["-shared", "-nostdlib", "-Xlinker", "-soname", "-Xlinker"]).arg(&soname);
         run_tool(command.arg(&empty).arg("-o").arg(pin)).map(drop)
     })
-}
-
-/// Files that link flags name, directly or as `-L` with `-l`, so that a change to one relinks.
-fn files_in_flags(flags: &[String]) -> Vec<PathBuf> {
-    let values = |option: &'static str| {
-        let joined = flags.iter().filter_map(move |flag| flag.strip_prefix(option));
-        joined
-            .chain(flags.iter().tuple_windows().filter(move |(flag, _)| *flag == option).map(|(_, next)| next.as_str()))
-    };
-    let searched =
-        values("-L").flat_map(|folder| values("-l").map(move |name| Path::new(folder).join(format!("lib{name}.a"))));
-    flags
-        .iter()
-        .flat_map(|flag| flag.split(','))
-        .map(PathBuf::from)
-        .chain(searched)
-        .filter(|path| path.is_file())
-        .collect()
 }

@@ -2,7 +2,8 @@
 
 use std::env;
 use std::ffi::OsString;
-use std::fs::{self, File};
+use std::fs;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -69,22 +70,46 @@ pub fn source_reference(
     let folder = builder.cache.entry("reference", &key.name(), |folder| {
         fs::create_dir(folder)?;
         let mut command = toolchain.command();
+        command.args(own_name_flag(Target(&toolchain.target), &name));
         command.arg("-shared").args(&objects).args(system_libraries(&toolchain.target).split(' '));
         run_tool(command.arg("-o").arg(folder.join(&name))).map(drop)
     });
     Ok(Some(folder.with_context(|| format!("cannot build the reference of `{api}`"))?.join(name)))
 }
 
+/// Without it, a program that is linked to the library by its path would ask the loader for that path.
+fn own_name_flag(target: Target, file_name: &str) -> Option<String> {
+    match ["windows", "aix", "wasi"].iter().any(|system| target.has(system)) {
+        true => None,
+        false if target.has("apple") => Some(format!("-Wl,-install_name,@rpath/{file_name}")),
+        false => Some(format!("-Wl,-soname,{file_name}")),
+    }
+}
+
 pub fn embedded_reference(cache: &Cache, api: &str, kind: LibraryKind) -> Result<PathBuf> {
     let name = kind.file_name(Target(HOST), api);
-    let (_, packed) =
-        REFERENCE_LIBRARIES.iter().find(|(embedded, _)| *embedded == name).ok_or_else(|| no_reference(api))?;
-    let folder = cache.entry("reference", &Key::default().bytes(packed).name(), |folder| {
+    let embedded = |name: &str| {
+        let found = REFERENCE_LIBRARIES.iter().find(|(embedded, _)| *embedded == name);
+        found.map(|(_, packed)| *packed).ok_or_else(|| no_reference(api))
+    };
+    let (packed, pool) = (embedded(&name)?, if kind == LibraryKind::Static { Some(embedded("pool")?) } else { None });
+    let key = Key::default().bytes(packed).bytes(pool.unwrap_or_default());
+    let folder = cache.entry("reference", &key.name(), |folder| {
+        let mut library = inflate(packed)?;
+        if let Some(pool) = pool.map(inflate).transpose()? {
+            let bounds = library.as_chunks().0.iter().map(|bound| u32::from_le_bytes(*bound) as usize);
+            library = bounds.tuples().map(|(start, end)| &pool[start..end]).collect_vec().concat();
+        }
         fs::create_dir(folder)?;
-        std::io::copy(&mut GzDecoder::new(*packed), &mut File::create(folder.join(&name))?)?;
-        Ok(())
+        Ok(fs::write(folder.join(&name), library)?)
     });
     Ok(folder.context("cannot unpack the reference")?.join(name))
+}
+
+fn inflate(packed: &[u8]) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    GzDecoder::new(packed).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 /// The folder of Rust's standard library for the target, or else what to install.
@@ -109,9 +134,9 @@ pub fn cross_reference(builder: &Builder, api: &str, kind: LibraryKind) -> Resul
     let key = Key::default().word(&workspace).word(target.0).word(&builder.toolchain.identity);
     let build_folder = builder.cache.path("cargo", &key.name());
     let name = kind.file_name(target, api);
-    let folder = builder.cache.entry("reference", &key.word(&name).name(), |folder| {
+    let folder = builder.cache.entry("reference", &key.clone().word(&name).name(), |folder| {
         // Each kind is built over the last one's files.
-        let _alone = builder.cache.lock("cargo", &Key::default().word(&build_folder).name())?;
+        let _alone = builder.cache.lock("cargo", &key.name())?;
         let mut cargo = Command::new(rust_tool("CARGO", "cargo")?);
         cargo.env("CARGO_ENCODED_RUSTFLAGS", rust_flags(builder, target)?).env_remove("RUSTC_WORKSPACE_WRAPPER");
         cargo.env("CARGO_TARGET_DIR", &build_folder).env("CARGO_BUILD_BUILD_DIR", &build_folder);

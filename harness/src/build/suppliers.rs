@@ -1,14 +1,14 @@
 //! Finds which file supplies each function: from symbol tables, and from the target's own loader.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use itertools::Itertools;
 
 use super::builder::Builder;
-use super::library::Form;
-use super::link_line::LinkLine;
+use super::library::{Form, defined_by_program};
+use super::link_line::{EMPTY_PROGRAM, LinkLine};
 use crate::model::{ApiId, Ending, Execution, Invocation, Marker, Value};
 use crate::suite::{Manifest, Suite};
 
@@ -29,20 +29,25 @@ pub fn find(
     builder: &Builder,
     execute: Execute,
     manifest: &Manifest,
-    line: &LinkLine,
+    line: &mut LinkLine,
     symbols: &[&str],
     bind_now: bool,
 ) -> Result<Vec<Option<Supplier>>> {
-    let loaded = ask_loader(builder, execute, manifest, line, symbols, bind_now)?;
+    let locator = builder.support_object(&builder.tree.join(LOCATOR))?;
+    let defined = symbols.iter().copied().filter(|symbol| line.first_to_define(symbol).is_some()).collect_vec();
+    let program = line.trial_link(builder, &[locator], &defined);
+    let program = program.with_context(|| format!("cannot link to {}", manifest.name))?;
+    let loaded = ask_loader(execute, manifest, &program, symbols, bind_now)?;
+    let is_linked_in = |symbol: &str| defined_by_program(&program).is_ok_and(|defined| defined.contains(symbol));
     let supplier = |(symbol, loaded): (&&str, Option<PathBuf>)| {
         let Some(part) = line.first_to_define(symbol) else {
             return Ok(loaded.map(|file| Supplier { file, is_dependency: true }));
         };
         let is_named = |file: &PathBuf| line.parts.iter().any(|part| part.library.path == *file);
         let intruder = loaded.and_then(|file| fs::canonicalize(file).ok()).filter(|file| !is_named(file));
-        if let Some(intruder) = intruder.filter(|_| part.library.form == Form::Shared) {
+        if let Some(intruder) = intruder.filter(|_| part.library.form == Form::Shared || !is_linked_in(symbol)) {
             bail!(
-                "the loader takes {symbol} from {}, not {}; is it preloaded?",
+                "the loader takes {symbol} from {}, not {}; is it preloaded, or named in the flags?",
                 intruder.display(),
                 part.named.display()
             );
@@ -54,25 +59,23 @@ pub fn find(
 
 /// For an API of the target's own. A static C library has no loader to ask, and the API's header leaves out
 /// what the system lacks.
-pub fn of_the_system(line: &LinkLine, symbols: &[&str]) -> Vec<Option<Supplier>> {
+pub fn of_the_system(builder: &Builder, line: &mut LinkLine, symbols: &[&str]) -> Result<Vec<Option<Supplier>>> {
+    line.trial_link(builder, &[builder.object(&builder.generated(EMPTY_PROGRAM)?, &[])?], &[])?;
     let file = |symbol: &str| line.first_to_define(symbol).map_or("the system".into(), |part| part.named.clone());
-    symbols.iter().map(|symbol| Some(Supplier { file: file(symbol), is_dependency: false })).collect()
+    Ok(symbols.iter().map(|symbol| Some(Supplier { file: file(symbol), is_dependency: false })).collect())
 }
 
 fn ask_loader(
-    builder: &Builder,
     execute: Execute,
     manifest: &Manifest,
-    line: &LinkLine,
+    program: &Path,
     symbols: &[&str],
     bind_now: bool,
 ) -> Result<Vec<Option<PathBuf>>> {
-    let locator = builder.support_object(&builder.tree.join(LOCATOR))?;
-    let program = line.link(builder, &[locator]).with_context(|| format!("cannot link to {}", manifest.name))?;
     let mut env = manifest.env.clone().into_iter().collect_vec();
     env.extend(bind_now.then(|| ("LD_BIND_NOW".to_owned(), "1".to_owned())));
     let params = vec![format!("symbols={}", symbols.join(",")).into()];
-    let execution = execute(&Invocation { program: program.clone(), params, input: None, env })?;
+    let execution = execute(&Invocation { program: program.to_owned(), params, input: None, env })?;
     let (process, observations) = (execution.process, execution.observations);
     // A memory checker's complaint about loading is left for the cases to report.
     match (observations.marker, observations.values.get("files")) {
@@ -97,7 +100,7 @@ pub fn infer_apis(
     manifest: &Manifest,
     jobs: usize,
 ) -> Result<Vec<ApiId>> {
-    let line = LinkLine::new(builder, manifest, jobs)?;
+    let mut line = LinkLine::new(builder, manifest, jobs)?;
     let mut owners = Vec::new();
     for id in ids {
         owners.extend(suite.outline(id)?.functions().map(|function| (manifest.symbol(function).to_owned(), id)));
@@ -109,7 +112,7 @@ pub fn infer_apis(
     let mut present = owners.iter().map(|(symbol, _)| is_defined(symbol)).collect_vec();
     if !present.contains(&true) {
         let symbols = owners.iter().map(|(symbol, _)| symbol.as_str()).collect_vec();
-        present = find(builder, execute, manifest, &line, &symbols, false)?.iter().map(Option::is_some).collect();
+        present = find(builder, execute, manifest, &mut line, &symbols, false)?.iter().map(Option::is_some).collect();
     }
     let apis = owners.iter().zip(present).filter(|(_, present)| *present).map(|((_, id), _)| ApiId::clone(id));
     let apis = apis.unique().collect_vec();

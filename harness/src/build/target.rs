@@ -51,6 +51,28 @@ impl Target<'_> {
         self.0 == HOST
     }
 
+    /// Rust's name for what a compiler calls `machine`, unless that is this machine.
+    pub fn foreign_triple(machine: &str) -> Option<String> {
+        let (theirs, host) = (Target(machine), Target(HOST));
+        let architecture = match theirs.architecture() {
+            "arm64" => "aarch64",
+            "arm" => "armv7",
+            "amd64" => "x86_64",
+            "i386" | "i586" => "i686",
+            "riscv64" => "riscv64gc",
+            other => other,
+        };
+        if theirs.has("mingw") || theirs.has("windows") {
+            Some(format!("{architecture}-pc-windows-gnu"))
+        } else if theirs.has("wasi") {
+            Some(format!("{architecture}-wasip1"))
+        } else {
+            let (_, library) = machine.split_once("-linux-")?;
+            (architecture != host.architecture() || !host.has("linux"))
+                .then(|| format!("{architecture}-unknown-linux-{library}"))
+        }
+    }
+
     pub fn has(self, part: &str) -> bool {
         self.0.split('-').skip(1).any(|own| own.starts_with(part))
     }

@@ -1,6 +1,7 @@
 //! The command line: a module for each command.
 
 mod bundle;
+mod cache;
 mod checklist;
 mod completions;
 mod diff;
@@ -63,6 +64,8 @@ enum Command {
     Checklist(checklist::Arguments),
     /// Print every requirement with its source and its cases, as Markdown
     Requirements(requirements::Arguments),
+    /// Print where the build cache is and how large it is, or prune it
+    Cache(cache::Arguments),
     /// Print the JSON Schema of what --json writes
     Schema(schema::Arguments),
     /// Print a completion script for a shell
@@ -91,6 +94,7 @@ pub fn main() -> ExitCode {
         Command::Init(arguments) => init::execute(&arguments),
         Command::Checklist(arguments) => checklist::execute(&arguments),
         Command::Requirements(arguments) => requirements::execute(&arguments),
+        Command::Cache(arguments) => cache::execute(&arguments),
         Command::Schema(arguments) => schema::execute(&arguments),
         Command::Completions(arguments) => completions::execute(&arguments),
     })

@@ -30,7 +30,7 @@ impl Prepared {
         session.platform().check_against(&api)?;
         let (builder, launcher) = (session.builder()?, session.launcher()?);
         let execute = |invocation: &Invocation| launcher.execute_patiently(invocation);
-        let linkage = Linkage::new(&builder, &execute, &api, &manifest, session.setup().jobs())?;
+        let linkage = Linkage::new(&builder, &execute, session.suite(), &api, &manifest, session.setup().jobs())?;
         let inspector = Inspector::new(builder.clone(), api.clone(), manifest.clone())?;
         let absent = linkage.absent().map(str::to_owned).collect_vec();
         let profile = candidate.profile_with(&api, absent.clone(), Vec::new()).into();

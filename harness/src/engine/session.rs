@@ -35,7 +35,7 @@ impl Session {
     }
 
     pub fn with_suite(setup: &Setup, suite: Suite) -> Result<Session> {
-        let target = setup.target.clone().unwrap_or_else(|| HOST.to_owned());
+        let target = setup.target.clone().unwrap_or_else(|| Toolchain::own_target(setup.cc.as_deref()));
         let platform = match &setup.platform {
             Some(choice) => Platform::load(&suite.files, choice)?,
             None => Platform::for_target(&suite.files, &target)?,

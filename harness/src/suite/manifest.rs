@@ -101,10 +101,30 @@ impl Manifest {
         for text in flags.chain(self.env.values_mut()) {
             *text = expand(text)?;
         }
+        for flags in [&mut self.cflags, &mut self.source_flags, &mut self.ldflags] {
+            anchor_flags(flags, &absolute);
+        }
         Ok(())
     }
 }
 
 fn is_manifest(path: &str) -> bool {
     path.ends_with(".toml") && !path.ends_with(".baseline.toml") && !path.starts_with("implementations/faulty/")
+}
+
+/// Makes the relative paths among `flags` start at `folder`.
+fn anchor_flags(flags: &mut [String], folder: &Path) {
+    const OF_FOLDERS: [&str; 5] = ["-I", "-L", "-isystem", "-iquote", "-idirafter"];
+    let mut previous = String::new();
+    for flag in flags {
+        let follows = std::mem::replace(&mut previous, flag.clone());
+        let joined = OF_FOLDERS.iter().chain(&["@"]).find_map(|option| Some((*option, flag.strip_prefix(option)?)));
+        let (option, path) = joined.unwrap_or(("", flag));
+        // A file that is not there may be meant to be searched for, as with `-include stdio.h`.
+        let is_file = !["-D", "-U", "-x", "-l", "-u"].contains(&follows.as_str()) && folder.join(path).is_file();
+        let is_path = joined.is_some() || OF_FOLDERS.contains(&follows.as_str()) || is_file;
+        if is_path && !path.is_empty() && !path.starts_with(['=', '$']) && follows != "-Xlinker" {
+            *flag = format!("{option}{}", folder.join(path).display());
+        }
+    }
 }

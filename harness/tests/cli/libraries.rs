@@ -38,7 +38,7 @@ fn the_first_definition_wins(
     bench.library(second, &[ADD, NEGATE, NAME], &[]);
     bench.run(&["--lib", first, "--lib", second]).exits(1);
     assert_eq!(bench.verdicts(), ["pass", "fail", "pass"]);
-    bench.run(&["--lib", second, "--lib", first]).exits(0);
+    bench.run(&["--lib", second, "--lib", first]).refuses(&format!("none of the code of {first} would run"));
 }
 
 #[cfg(target_os = "linux")]
@@ -93,4 +93,81 @@ fn a_function_that_only_a_common_source_calls_may_be_absent(bench: Bench) {
     bench.library("lib.so", &[ADD, NAME], &[]);
     bench.run(&["--lib", "lib.so"]).exits(1);
     assert_eq!(bench.verdicts(), ["pass", "pass", "missing"]);
+}
+
+#[rstest]
+fn a_library_that_a_manifest_s_sources_displace_is_refused(bench: Bench) {
+    bench.write("good.toml", "format = 1\napis = ['toy']\nsources = ['libgood.so.c']\n");
+    bench.library("libbad.so", &[NARROW_ADD, NEGATE, NAME], &[]);
+    bench.run(&["--impl", "good.toml", "--lib", "libbad.so"]).refuses("none of the code of libbad.so would run");
+}
+
+#[rstest]
+fn a_library_that_has_nothing_to_do_with_the_api_is_refused(bench: Bench) {
+    bench.library("libstray.so", &["int stray(void) { return 0; }"], &[]);
+    bench.run(&["--lib", "libgood.so", "--lib", "libstray.so"]).refuses("libstray.so exports no function of the API");
+}
+
+#[cfg(target_os = "linux")]
+#[rstest]
+#[case("libbad.so", "LDFLAGS", "good.a.o")]
+#[case("libbad.so", "LDFLAGS", "-Wl,--whole-archive good.a -Wl,--no-whole-archive")]
+#[case("libbad.a", "CFLAGS", "good.a.o")]
+#[case("libbad.a", "CFLAGS", "-Wl,--no-as-needed,-rpath,. -L. -lgood")]
+fn flags_cannot_put_other_code_in_the_library_s_place(
+    bench: Bench,
+    #[case] library: &str,
+    #[case] variable: &str,
+    #[case] flags: &str,
+) {
+    bench.library("good.a", &[ADD, NEGATE, NAME], &[]);
+    bench.library(library, &[NARROW_ADD, NEGATE, NAME], &[]);
+    Outcome::of(bench.run_command(&["--lib", library]).env(variable, flags)).refuses(library).refuses("toy_add");
+}
+
+#[cfg(target_os = "linux")]
+#[rstest]
+#[case::all("-fvisibility=hidden", "but does not export it")]
+#[case::all_and_stripped("-fvisibility=hidden -s", "exports no function of the API")]
+#[case::one("-Wl,--version-script=exports", "has toy_add but does not export it")]
+fn hidden_functions_do_not_pass_on_a_dependency_s_code(bench: Bench, #[case] flags: &str, #[case] cause: &str) {
+    bench.write("exports", "{ local: toy_add; };");
+    let flags: Vec<_> = flags.split(' ').chain(["-Wl,--no-as-needed,-rpath,$ORIGIN", "-L.", "-lgood"]).collect();
+    bench.library("lib.so", &[NARROW_ADD, NEGATE, NAME], &flags);
+    bench.run(&["--lib", "lib.so"]).refuses(cause);
+}
+
+#[cfg(target_os = "linux")]
+#[rstest]
+fn a_library_that_another_wraps_is_in_use(bench: Bench) {
+    let wrap = "#include <dlfcn.h>\nint toy_add(int left, int right) \
+                { return (short)((int (*)(int, int))dlsym(RTLD_NEXT, \"toy_add\"))(left, right); }";
+    bench.library("libwrap.so", &[wrap, NEGATE, NAME], &["-D_GNU_SOURCE", "-ldl"]);
+    bench.run(&["--lib", "libwrap.so", "--lib", "libgood.so"]).exits(1);
+    assert_eq!(bench.verdicts(), ["pass", "fail", "pass"]);
+}
+
+#[cfg(target_os = "linux")]
+#[rstest]
+#[case::archive("--lib lib.a", "")]
+#[case::object("--lib lib.a.o", "")]
+#[case::source("--impl port.toml", "")]
+#[case::everything("--impl port.toml", "-flto")]
+fn link_time_optimisation_is_accepted(bench: Bench, #[case] subject: &str, #[case] cflags: &str) {
+    bench.library("lib.a", &[NARROW_ADD, NEGATE, NAME], &["-flto"]);
+    bench.write("port.toml", "format = 1\napis = ['toy']\nsources = ['lib.a.c']\nsource_flags = ['-flto']\n");
+    Outcome::of(bench.run_command(&subject.split(' ').collect::<Vec<_>>()).env("CFLAGS", cflags)).exits(1);
+    assert_eq!(bench.verdicts(), ["pass", "fail", "pass"]);
+}
+
+#[cfg(target_os = "linux")]
+#[rstest]
+#[case("INPUT(libtoy.so.1 -lrest)")]
+#[case("/* GNU ld script */\nGROUP ( libtoy.so.1 AS_NEEDED ( librest.a ) )\n")]
+fn a_linker_script_stands_for_its_libraries(bench: Bench, #[case] script: &str) {
+    bench.library("lib/libtoy.so.1", &[NARROW_ADD, NAME], &[]);
+    bench.library("lib/librest.a", &[NEGATE], &[]);
+    bench.write("lib/libtoy.so", script);
+    bench.run(&["--lib", "lib/libtoy.so"]).exits(1);
+    assert_eq!(bench.verdicts(), ["pass", "fail", "pass"]);
 }
