@@ -58,9 +58,9 @@ fn without_own_headers_nothing_is_compared_or_skipped(#[from(with_header_cases)]
 }
 
 #[rstest]
-fn without_libclang_comparisons_are_skipped_with_the_reason(typed: Bench) {
+fn without_libclang_comparisons_are_gaps_with_the_reason(typed: Bench) {
     let mut command = typed.run_command(&["--lib", "libgood.so", "--include", "own"]);
-    Outcome::of(command.env("LIBCLANG_PATH", typed.path("suite"))).exits(0).prints("needs libclang");
+    Outcome::of(command.env("LIBCLANG_PATH", typed.path("suite"))).exits(3).prints("needs libclang");
     let skipped = with_verdict(&typed, "skipped");
     assert_eq!(skipped[skipped.len() - 4..], ["declarations", "signatures", "layouts", "constants"]);
 }
@@ -69,7 +69,7 @@ fn without_libclang_comparisons_are_skipped_with_the_reason(typed: Bench) {
 fn without_a_cxx_front_end_only_an_own_header_is_skipped(typed: Bench) {
     typed.write("cc.sh", "case \" $* \" in *' c++ '*) exit 1 ;; esac\nexec cc \"$@\"\n");
     typed.run(&["--lib", "libgood.so", "--cc", "sh cc.sh", "as_cxx"]).exits(0).prints("1 pass");
-    run_own(&typed, &["--cc", "sh cc.sh", "as_c"]).exits(0).prints("no C++ front end");
+    run_own(&typed, &["--cc", "sh cc.sh", "as_c"]).exits(3).prints("no C++ front end");
 }
 
 #[rstest]

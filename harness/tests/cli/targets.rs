@@ -96,7 +96,7 @@ fn the_first_windows_definition_wins(bench: Bench) {
     for good in ["good.dll", "libgood.a"] {
         run_on_windows(&bench, &["narrow.dll", good]).exits(1);
         assert_eq!(bench.verdicts(), ["pass", "fail", "pass"]);
-        run_on_windows(&bench, &[good, "narrow.dll"]).exits(0);
+        run_on_windows(&bench, &[good, "narrow.dll"]).refuses("none of the code of narrow.dll would run");
     }
 }
 
@@ -136,4 +136,18 @@ fn wine_starts_without_a_brk_heap(bench: Bench) {
     bench.script("picky/wine", "grep -F '[heap]' /proc/$$/maps >&2 && exit 1\nexec wine \"$@\"\n");
     dll(&bench, "toy.dll", &GOOD, &[]);
     bench.run(&["--target", WINDOWS, "--lib", "toy.dll", "--runner", "picky/wine"]).exits(0);
+}
+
+#[rstest]
+fn a_cross_compiler_is_taken_from_cc_and_implies_its_target(bench: Bench) {
+    if find(&["s390x-linux-gnu-gcc"]).and(find(&["qemu-s390x"])).is_none() {
+        return;
+    }
+    compile(&bench, "s390x-linux-gnu-gcc", "libport.so", &GOOD, &["-shared", "-fPIC"]);
+    bench.run(&["--lib", "libport.so", "--cc", "s390x-linux-gnu-gcc"]).exits(0);
+    assert_eq!(bench.results()["target"], S390X);
+    for (cc, used) in [("s390x-linux-gnu-gcc -DCHOSEN", "-DCHOSEN"), ("cc", "s390x-linux-gnu-gcc")] {
+        Outcome::of(bench.run_command(&["--lib", "libport.so", "--target", S390X]).env("CC", cc)).exits(0);
+        assert!(bench.results()["toolchain"]["compiler"].as_str().unwrap().contains(used));
+    }
 }
