@@ -5,13 +5,14 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use bstr::ByteSlice;
 use itertools::Itertools;
 use object::read::archive::ArchiveFile;
 use object::read::elf::{ElfFile, FileHeader};
 use object::read::macho::{FatArch, LoadCommandVariant, MachOFatFile32, MachOFatFile64};
 use object::{
-    Architecture, BinaryFormat, FileKind, LittleEndian, NameOrOrdinal, Object, ObjectKind, ObjectSymbol, ReadCache,
-    ReadRef, SymbolKind,
+    Architecture, BinaryFormat, FileKind, LittleEndian, NameOrOrdinal, Object, ObjectKind, ObjectSection, ObjectSymbol,
+    ReadCache, ReadRef, SectionKind, SymbolKind,
 };
 
 use super::parts::is_linker_script;
@@ -95,6 +96,19 @@ impl Library {
     pub fn needs_cxx(&self) -> bool {
         let runtime = ["__gxx_personality", "_Zn", "_Zd", "_ZNSt", "_ZSt", "__cxa_guard"];
         self.form != Form::Shared && self.imported.iter().any(|name| runtime.iter().any(|own| name.starts_with(own)))
+    }
+
+    /// Whether it can ask the loader for one of the symbols by name, as a wrapper asks for the next definition.
+    pub fn may_look_up(&self, symbols: &[&str]) -> bool {
+        let holds_a_name = || -> Result<bool> {
+            let data = fs::read(&self.path)?;
+            let constants = [SectionKind::ReadOnlyData, SectionKind::ReadOnlyString, SectionKind::Data];
+            let file = object::File::parse(&*data)?;
+            let mut texts =
+                file.sections().filter(|section| constants.contains(&section.kind())).flat_map(|s| s.data());
+            Ok(texts.any(|text| symbols.iter().any(|symbol| text.contains_str(format!("{symbol}\0")))))
+        };
+        self.imported.contains("dlsym") && holds_a_name().unwrap_or(true)
     }
 
     fn absorb_archive<'a, R: ReadRef<'a>>(&mut self, archive: &ArchiveFile<'a, R>, data: R) -> Result<()> {

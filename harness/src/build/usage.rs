@@ -56,27 +56,29 @@ pub fn check_every_part_is_used(
 fn unused<'l>(line: &'l LinkLine, manifest: &Manifest, symbols: &[&str]) -> Option<&'l Part> {
     let has_functions = |part: &Part| symbols.iter().any(|symbol| part.library.defined.contains(*symbol));
     let helpers = line.parts.iter().filter(|part| manifest.sources.contains(&part.named) && !has_functions(part));
-    let mut pending = symbols.iter().filter_map(|symbol| line.first_to_define(symbol)).chain(helpers).collect_vec();
-    let (mut seen, mut used) = (HashSet::new(), HashSet::new());
-    while let Some(part) = pending.pop() {
-        used.insert(&part.named);
-        if seen.insert(&part.library.path) {
-            pending.extend(line.parts.iter().filter(|other| needs(&part.library, &other.library, symbols)));
+    let suppliers = symbols.iter().filter_map(|symbol| line.first_to_define(symbol));
+    let mut pending = suppliers.chain(helpers).unique_by(|part| &part.library.path).collect_vec();
+    let mut unused = line.parts.iter().collect_vec();
+    unused.retain(|part| pending.iter().all(|used| used.library.path != part.library.path));
+    let mut used: HashSet<_> = pending.iter().map(|part| &part.named).collect();
+    while let Some(user) = pending.pop() {
+        for helper in unused.extract_if(.., |helper| needs(&user.library, &helper.library, symbols)) {
+            used.insert(&helper.named);
+            pending.push(helper);
         }
     }
-    line.parts.iter().find(|part| !used.contains(&part.named))
+    unused.into_iter().find(|part| !used.contains(&part.named))
 }
 
 fn needs(user: &Library, helper: &Library, symbols: &[&str]) -> bool {
     let is_loaded_by_name = |name: &String| {
         helper.own_name.as_ref() == Some(name) || helper.path.file_name() == std::path::Path::new(name).file_name()
     };
-    // A wrapper looks up the next definition of a function that it defines too.
-    let is_wrapped = user.imported.contains("dlsym") && helper.form == Form::Shared;
-    let is_wrapped = is_wrapped && symbols.iter().any(|symbol| helper.defined.contains(*symbol));
     // The API's own functions come from the first file that has them, which is in use already.
     let is_called = |name: &String| helper.defined.contains(name) && !symbols.contains(&name.as_str());
-    is_wrapped || user.needed.iter().any(is_loaded_by_name) || user.imported.iter().any(is_called)
+    let shadowed = symbols.iter().copied().filter(|symbol| helper.defined.contains(*symbol)).collect_vec();
+    let is_wrapped = || helper.form == Form::Shared && !shadowed.is_empty() && user.may_look_up(&shadowed);
+    user.needed.iter().any(is_loaded_by_name) || user.imported.iter().any(is_called) || is_wrapped()
 }
 
 /// An object among the flags is linked whole, and its definitions may displace those of the named files.

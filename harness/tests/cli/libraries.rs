@@ -145,6 +145,10 @@ fn a_library_that_another_wraps_is_in_use(bench: Bench) {
     bench.library("libwrap.so", &[wrap, NEGATE, NAME], &["-D_GNU_SOURCE", "-ldl"]);
     bench.run(&["--lib", "libwrap.so", "--lib", "libgood.so"]).exits(1);
     assert_eq!(bench.verdicts(), ["pass", "fail", "pass"]);
+
+    let other_use = "#include <dlfcn.h>\nvoid *find(void) { return dlsym(0, \"getpid\"); }";
+    bench.library("libwhole.so", &[other_use, ADD, NEGATE, NAME], &["-ldl"]);
+    bench.run(&["--lib", "libwhole.so", "--lib", "libgood.so"]).refuses("none of the code of libgood.so would run");
 }
 
 #[cfg(target_os = "linux")]
