@@ -135,7 +135,7 @@ fn unobserved(path: &str, wanted: &Value) -> Breach {
 }
 
 fn without_value(observed: String, allowed: String) -> Breach {
-    Breach { observed, allowed, lacks_value: true, side: "without a usable value", ..Breach::default() }
+    Breach { observed, allowed, lacks_value: true, side: FailedCheck::NO_VALUE, ..Breach::default() }
 }
 
 /// None unless both are numbers, and neither is NaN. Integers compare exactly.

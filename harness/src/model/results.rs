@@ -236,6 +236,11 @@ impl Results {
     }
 }
 
+impl FailedCheck {
+    /// The `side` of a check that could not be made, which mostly follows from another that failed.
+    pub const NO_VALUE: &str = "without a usable value";
+}
+
 impl CaseResult {
     /// The same case, with a reason in place of a verdict on the library.
     pub fn unjudged(self, why: Unjudged) -> CaseResult {

@@ -84,7 +84,9 @@ pub fn brief(case: &CaseResult, results: &Results) -> Vec<Line> {
     }
     lines.extend(ending(case));
     if !case.failures.is_empty() {
-        let all = |part: fn(&FailedCheck) -> &String| case.failures.iter().map(part).join("; ");
+        let made = case.failures[1..].iter().filter(|that| that.side.as_deref() != Some(FailedCheck::NO_VALUE));
+        let shown = case.failures[..1].iter().chain(made);
+        let all = |part: fn(&FailedCheck) -> &String| shown.clone().map(part).join("; ");
         lines.extend([line("observed", &all(|that| &that.observed)), line("allowed", &all(|that| &that.allowed))]);
     }
     // A comparison only counts the differences there, and gives its examples as the derivation.

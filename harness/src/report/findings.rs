@@ -20,7 +20,11 @@ pub fn render(results: &Results, after_every_case: bool) -> String {
     let cases: usize = wrong.iter().map(|defect| defect.cases.len()).sum();
     let overview = match cases > 1 && !after_every_case {
         true => {
-            format!("{} show {}; -v prints every case in full\n", count(cases, "case"), count(wrong.len(), "defect"))
+            format!(
+                "{} show {}; -v prints every case, and `tickproof repro` makes a bug report of one\n",
+                count(cases, "case"),
+                count(wrong.len(), "defect")
+            )
         }
         false => String::new(),
     };

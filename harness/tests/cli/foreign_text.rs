@@ -26,6 +26,7 @@ fn noisy(bench: Bench) -> Noisy {
     );
     bench.library(LIBRARY, &[ADD, &code], &[]);
     let mut run = bench.run_command(&["--lib", LIBRARY, "--verbose", "--junit", "junit.xml", "--html", "page.html"]);
+    run.args(["--markdown", "summary.md"]);
     let outcome = Outcome::of(run.env("GITHUB_ACTIONS", "true").env("SOME_TOKEN", SECRET));
     outcome.exits(1);
     Noisy { bench, outcome }
@@ -69,8 +70,8 @@ fn in_the_page(noisy: Noisy) {
     assert!(!page.contains("<img") && !page.contains("<b>,"));
     let script = "
         all('.requirement').forEach((row) => row.click());
-        all('.case').forEach((row) => row.cells[0].click());
-        return [all('img').length, texts('.detail').join()];";
+        const details = all('.case').map((_, index) => (all('.case')[index].cells[0].click(), texts('.detail')));
+        return [all('img').length, details.join()];";
     let Some(shown) = in_browser(&noisy.bench, "", script) else { return };
     assert_eq!(shown[0], json!(0));
     let details = shown[1].as_str().unwrap();
@@ -87,6 +88,16 @@ fn in_a_diff_and_a_merge(noisy: Noisy) {
 }
 
 #[rstest]
+fn in_the_summary(bench: Bench) {
+    let code = "int toy_negate(int value) { fputs(\"`<img>`` @all\", stderr); abort(); }";
+    bench.library(LIBRARY, &[ADD, code], &[]);
+    bench.run(&["--lib", LIBRARY, "negate", "--markdown", "summary.md"]).exits(1);
+    let summary = bench.read("summary.md");
+    assert_inert(&summary);
+    assert!(summary.contains("### &lt;b&gt;,::lib") && summary.contains(" ``` | `<img>`` @all ```\n"), "{summary}");
+}
+
+#[rstest]
 fn in_markdown(bench: Bench) {
     bench.edit("suite/cases/toy/api.toml", "a sum is exact", r"<img> | [a](b) *c* `d` _e_ f_g\n# h");
     let outcome = bench.tickproof(&["requirements", "--suite", "suite", "--api", "toy"]);
@@ -97,7 +108,7 @@ fn in_markdown(bench: Bench) {
 #[rstest]
 fn no_report_holds_the_environment(noisy: Noisy) {
     let Noisy { bench, outcome } = noisy;
-    let files = ["results.json", "junit.xml", "page.html"].map(|file| bench.read(file));
+    let files = ["results.json", "junit.xml", "page.html", "summary.md"].map(|file| bench.read(file));
     let broken_compiler = Outcome::of(bench.run_command(&["--cc", "false"]).env("SOME_TOKEN", SECRET));
     for text in files.iter().chain([&outcome.stdout, &outcome.stderr, &broken_compiler.exits(2).stderr]) {
         assert!(!text.contains(SECRET) && !text.contains("SOME_TOKEN"), "{text}");

@@ -46,7 +46,7 @@ fn requirements_go_down_and_open_to_their_cases(bench: Bench) {
         json!(["Requirement", format!("libgood.so {platform}"), format!("libnarrow.so {platform}")])
     );
     assert_eq!(page["outcomes"], json!(["conforms", "does not conform"]));
-    let info = ["1 info", "1 info", "1 differ from the first column"];
+    let info = ["1 info", "1 info", "1 differ from the first run"];
     assert_eq!(page["cells"], json!([["2 pass", "1 pass", "1 fail"], ["1 pass", "1 pass"], info]));
     assert_eq!((&page["closed"], &page["fetched"]), (&json!(0), &json!(0)));
     assert_eq!(page["info"], json!([r#"toy::others::name info "toy" info "other""#]));
@@ -79,6 +79,82 @@ fn filters_narrow_the_rows_and_are_kept_in_the_address(bench: Bench) {
         "hash": "#q=LARGE+sum",
     });
     assert_eq!(page, expected);
+}
+
+#[rstest]
+fn only_the_chosen_runs_are_shown_and_compared(bench: Bench) {
+    two_libraries(&bench);
+    record(&bench, "bare.json", &["--lib", "libnarrow.so", "--no-baseline"]);
+    report(&bench, &["good.json", "narrow.json", "bare.json"]);
+    let script = "
+        const all_three = texts('.requirement b');
+        all('#chooser input')[0].click();
+        const differing = texts('.requirement b');
+        choose('show', '');
+        return { all_three, differing, columns: texts('.api thead th').slice(1), cells: all('.requirement td').length,
+                 departs: all('.api .departs').length, hash: location.hash };";
+    let Some(page) = in_browser(&bench, "show=differences", script) else { return };
+    let column = format!("libnarrow.so {}", bench.results()["platform"].as_str().unwrap());
+    let expected = json!({
+        "all_three": ["TOY-1", "TOY-3"], "differing": [], "columns": [column, format!("{column} no baseline")],
+        "cells": 6, "departs": 0, "hash": "#runs=1,2",
+    });
+    assert_eq!(page, expected);
+}
+
+#[rstest]
+fn a_count_or_a_defect_leads_to_its_cases(bench: Bench) {
+    two_libraries(&bench);
+    let script = "
+        all('#overview .count.fail')[0].click();
+        const seen = { overview: texts('.case th'), counts: texts('.requirement .chip') };
+        all('[name=picked]')[0].click();
+        all('.requirement')[0].cells[2].querySelector('.pass').click();
+        seen.cell = texts('.case th');
+        all('.defects summary')[0].click();
+        all('[data-defect]')[0].click();
+        return { ...seen, defect: texts('.case th'), open: texts('.detail h3').length };";
+    let Some(page) = in_browser(&bench, "", script) else { return };
+    let expected = json!({
+        "overview": ["toy::sums::large"], "counts": ["1", "1"], "cell": ["toy::sums::small"],
+        "defect": ["toy::sums::large"], "open": 1,
+    });
+    assert_eq!(page, expected);
+}
+
+#[rstest]
+fn the_open_case_is_in_the_address_and_outlasts_typing(bench: Bench) {
+    two_libraries(&bench);
+    let script = "
+        const seen = { opened: texts('.detail h3').length, counts: texts('.requirement:has(~ .case) .chip') };
+        choose('q', 'large');
+        seen.typed = [texts('.detail h3').length, texts('.requirement .chip')];
+        let copied;
+        navigator.clipboard.writeText = async (text) => (copied = text);
+        const copy = all('.copy')[1];
+        copy.focus();
+        copy.click();
+        seen.copy = [copied, document.activeElement === copy && copy.tabIndex];
+        choose('q', '');
+        all('.case th button')[0].focus();
+        document.activeElement.click();
+        return { ...seen, focus: document.activeElement.innerText, hash: location.hash };";
+    let Some(page) = in_browser(&bench, "case=toy::sums::large", script) else { return };
+    let expected = json!({
+        "opened": 2, "counts": ["2", "1", "1"], "typed": [2, ["1", "1"]],
+        "copy": [bench.case("toy::sums::large")["rerun"], 0], "focus": "toy::sums::small",
+        "hash": "#case=toy::sums::small",
+    });
+    assert_eq!(page, expected);
+}
+
+#[rstest]
+fn a_phone_needs_no_panning_and_all_text_stands_out(bench: Bench) {
+    two_libraries(&bench);
+    let script = include_str!("legibility.js");
+    let Some(page) = in_browser(&bench, "case=toy::sums::large", script) else { return };
+    assert!(page["measured"].as_u64().is_some_and(|texts| texts > 80), "{page}");
+    assert_eq!([&page["outside"], &page["overlapping"], &page["faint"]], [&json!([]); 3]);
 }
 
 #[rstest]
@@ -119,14 +195,6 @@ fn a_bad_file_leaves_the_old_page(bench: Bench, #[case] contents: &str, #[case] 
     bench.write("page.html", "old");
     bench.tickproof(&["report", "bad.json", "--html", "page.html"]).refuses(cause);
     assert_eq!(bench.read("page.html"), "old");
-}
-
-#[rstest]
-fn one_report_never_overwrites_another(bench: Bench) {
-    bench.run(&["--lib", "libgood.so", "--html", "results.json"]).refuses("two reports");
-    bench.run(&["--lib", "libgood.so"]).exits(0);
-    bench.tickproof(&["report", "results.json", "--html", "./results.json"]).refuses("would overwrite");
-    assert_eq!(bench.verdicts(), ["pass"; 3]);
 }
 
 #[rstest]

@@ -86,6 +86,26 @@ fn junit_agrees_with_the_exit_status(bench: Bench) {
     assert_eq!(totals(), ["4", "", "toy::others::negate toy::sums::large"]);
 }
 
+#[rstest]
+fn junit_has_only_the_attributes_that_jenkins_allows(bench: Bench) {
+    Outcome::of(&mut mixed_run(&bench, &["--junit", "junit.xml"])).exits(1);
+    let xml = bench.read("junit.xml");
+    let document = roxmltree::Document::parse(&xml).unwrap();
+    for node in document.descendants().filter(|node| node.is_element()) {
+        let allowed = match node.tag_name().name() {
+            "testsuites" => "name time tests failures errors",
+            "testsuite" => "name time tests failures errors skipped",
+            "testcase" => "name time classname",
+            "failure" | "error" | "skipped" => "type message",
+            "property" => "name value",
+            "properties" | "system-out" => "",
+            other => panic!("<{other}> in {xml}"),
+        };
+        assert!(node.attributes().all(|own| allowed.split(' ').any(|name| name == own.name())), "{node:?}");
+    }
+    assert!(xml.contains(r#"skipped="1""#), "{xml}");
+}
+
 #[cfg(target_os = "linux")]
 #[rstest]
 fn a_simulated_run_is_labelled_in_every_report(bench: Bench) {

@@ -7,10 +7,10 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use crate::model::text::printable;
-use crate::model::{ApiId, CaseResult, Conclusion, Level, Requirement, Results, Verdict};
+use crate::model::{ApiId, CaseId, CaseResult, Conclusion, Level, Requirement, Results, Verdict};
 use crate::report::failure::{self, Line};
 use crate::report::merge::Run;
-use crate::report::{summary, terminal};
+use crate::report::{changes, defects, gaps, summary, terminal};
 
 #[derive(Serialize)]
 pub struct Matrix {
@@ -23,10 +23,22 @@ struct Column {
     name: String,
     /// What sets it apart from the other columns.
     place: String,
-    simulated: bool,
+    /// What a reader must know before trusting its verdicts.
+    tags: Vec<&'static str>,
+    /// All three in one line.
+    label: String,
     conclusion: Conclusion,
     warnings: Vec<String>,
     facts: Vec<(&'static str, String)>,
+    defects: Vec<Defect>,
+}
+
+#[derive(Serialize)]
+struct Defect {
+    verdict: Verdict,
+    title: String,
+    example: String,
+    extent: String,
 }
 
 #[derive(Serialize)]
@@ -51,14 +63,11 @@ struct Row {
     /// Positions among the section's cases.
     cases: Vec<usize>,
     cells: Vec<Cell>,
-    differs: bool,
 }
 
 #[derive(Default, Serialize)]
 struct Cell {
     counts: Vec<(usize, Verdict)>,
-    /// How many `info` cases recorded something else than in the first column that has them.
-    departures: usize,
 }
 
 #[derive(Serialize)]
@@ -66,20 +75,24 @@ struct CaseRow {
     id: String,
     summary: String,
     source: String,
-    differs: bool,
     details: Vec<Option<Detail>>,
 }
 
 #[derive(Serialize)]
 struct Detail {
     verdict: Verdict,
-    departs: bool,
+    /// The place of the first column in which the case went the same way, whatever the baselines say.
+    like: usize,
+    /// It is an `info` case whose values can be compared.
+    comparable: bool,
+    /// A position among the column's defects.
+    defect: Option<usize>,
     account: Vec<Line>,
     observations: Vec<(String, String)>,
 }
 
-/// One case's result in each column of its section.
-type Across<'a> = Vec<Option<&'a CaseResult>>;
+/// One case's result in each column of its section, with its defect there.
+type Across<'a> = Vec<Option<(&'a CaseResult, Option<usize>)>>;
 
 impl Matrix {
     pub fn new(runs: &[Run]) -> Matrix {
@@ -92,10 +105,11 @@ impl Matrix {
 }
 
 impl Column {
-    fn new(run: &Run, all: &[Run]) -> Column {
+    fn new<'a>(run: &'a Run, all: &'a [Run]) -> Column {
         let Results { implementation, toolchain, apis, baseline_errors, errors, absences, .. } = &run.results;
         let files = run.files.iter().map(|file| file.display()).join(", ");
-        let has_twin = all.iter().filter(|other| label(other, all) == label(run, all)).count() > 1;
+        let look = |run: &'a Run| (label(run, all), run.results.no_baseline);
+        let has_twin = all.iter().filter(|other| look(other) == look(run)).count() > 1;
         let place = if has_twin { format!("{}, {files}", label(run, all).1) } else { label(run, all).1 };
         let notes = apis.iter().flat_map(|api| terminal::api_notes(api).into_iter().map(|note| (&api.id, note)));
         let facts = [
@@ -109,12 +123,23 @@ impl Column {
         ];
         let facts = facts.into_iter().chain(notes.map(|(api, note)| ("note", format!("{api}: {note}"))));
         let stale = baseline_errors.iter().map(|error| format!("stale baseline: {}", printable(error)));
+        let gaps = gaps::pressing(&run.results).into_iter().map(|gap| gap.sentence());
+        let tags = [("simulated", run.results.simulated), ("no baseline", run.results.no_baseline)];
+        let tags = tags.into_iter().filter(|(_, applies)| *applies).map(|(tag, _)| tag).collect_vec();
+        let defects = defects::of(&run.results).into_iter().map(|defect| Defect {
+            verdict: defect.example().verdict,
+            title: failure::title(&defect, &run.results),
+            example: printable(&defect.example().id),
+            extent: defect.extent(),
+        });
         Column {
             name: printable(implementation),
             place: printable(&place),
-            simulated: run.results.simulated,
+            label: printable(&[&[implementation.as_str(), &place], &tags[..]].concat().join(", ")),
+            tags,
+            defects: defects.collect(),
             conclusion: Conclusion::of(&run.results),
-            warnings: errors.iter().chain(absences).map(|text| printable(text)).chain(stale).collect(),
+            warnings: errors.iter().chain(absences).map(|text| printable(text)).chain(stale).chain(gaps).collect(),
             facts: facts.filter(|(_, text)| !text.is_empty()).map(|(name, text)| (name, printable(&text))).collect(),
         }
     }
@@ -138,13 +163,16 @@ impl Section {
         let columns = runs.iter().positions(|run| run.results.cases.iter().any(|case| of_api(&case))).collect_vec();
         let mut cases = IndexMap::<&str, Across>::new();
         for (place, column) in columns.iter().enumerate() {
-            for case in runs[*column].results.cases.iter().filter(of_api) {
-                cases.entry(&case.id).or_insert_with(|| vec![None; columns.len()])[place] = Some(case);
+            let results = &runs[*column].results;
+            let defect_of = defect_positions(results);
+            for case in results.cases.iter().filter(of_api) {
+                let across = cases.entry(&case.id).or_insert_with(|| vec![None; columns.len()]);
+                across[place] = Some((case, defect_of.get(&case.id).copied()));
             }
         }
         let mut covering = HashMap::<&str, Vec<usize>>::new();
         for (position, across) in cases.values().enumerate() {
-            let covers = across.iter().flatten().flat_map(|case| &case.covers).map(|id| &**id).unique();
+            let covers = across.iter().flatten().flat_map(|(case, _)| &case.covers).map(|id| &**id).unique();
             covers.pad_using(1, |_| "").for_each(|id| covering.entry(id).or_default().push(position));
         }
         let cases = cases.values().map(CaseRow::new).collect_vec();
@@ -167,6 +195,11 @@ impl Section {
     }
 }
 
+fn defect_positions(results: &Results) -> HashMap<&CaseId, usize> {
+    let numbered = defects::of(results).into_iter().enumerate();
+    numbered.flat_map(|(position, defect)| defect.cases.into_iter().map(move |case| (&case.id, position))).collect()
+}
+
 /// Stands for a requirement that the results name but do not state, or with no id, for none.
 fn unstated(id: &str) -> Requirement {
     let rule = if id.is_empty() { "cases that cover no requirement" } else { "" };
@@ -183,45 +216,44 @@ impl Row {
             source: printable(&requirement.source),
             cases: positions.to_vec(),
             cells: (0..width).map(|place| Cell::new(own(), place)).collect(),
-            differs: own().any(|case| case.differs),
         }
     }
 }
 
 impl Cell {
     fn new<'a>(cases: impl IntoIterator<Item = &'a CaseRow>, place: usize) -> Cell {
-        let details = cases.into_iter().filter_map(|case| case.details[place].as_ref()).collect_vec();
-        Cell {
-            counts: details.iter().map(|detail| detail.verdict).sorted().dedup_with_count().collect(),
-            departures: details.iter().filter(|detail| detail.departs).count(),
-        }
+        let details = cases.into_iter().filter_map(|case| case.details[place].as_ref());
+        Cell { counts: details.map(|detail| detail.verdict).sorted().dedup_with_count().collect() }
     }
 }
 
 impl CaseRow {
     fn new(across: &Across) -> CaseRow {
-        let ran = || across.iter().flatten();
-        let first_record = ran().find_map(|case| case.comparable_record());
-        let departs = |case: &CaseResult| case.comparable_record().is_some_and(|own| Some(own) != first_record);
-        let text = |field: fn(&CaseResult) -> &str| ran().next().map(|case| printable(field(case))).unwrap_or_default();
+        let first = across.iter().flatten().next();
+        let text = |field: fn(&CaseResult) -> &str| first.map(|(case, _)| printable(field(case))).unwrap_or_default();
+        let detail = |(case, defect): (&CaseResult, Option<usize>)| {
+            let is_alike = |other: &CaseResult| changes::of_case(other, case).is_none();
+            let like = across.iter().position(|other| other.is_some_and(|(other, _)| is_alike(other)));
+            Detail::new(case, like.unwrap_or_default(), defect)
+        };
         CaseRow {
             id: text(|case| &case.id),
             summary: text(|case| &case.summary),
             source: text(|case| &case.source),
-            differs: !ran().map(|case| case.verdict).all_equal() || ran().any(|case| departs(case)),
-            details: across.iter().map(|case| case.map(|case| Detail::new(case, departs(case)))).collect(),
+            details: across.iter().map(|ran| ran.map(detail)).collect(),
         }
     }
 }
 
 impl Detail {
-    fn new(case: &CaseResult, departs: bool) -> Detail {
+    fn new(case: &CaseResult, like: usize, defect: Option<usize>) -> Detail {
         let observations = case.observations.iter().map(|(name, value)| {
             let text = if case.verdict == Verdict::Info { value.to_string() } else { value.describe(name) };
             (printable(name), printable(&text))
         });
         // The rule and the case's summary are the same in every column, and are stored once.
         let account = failure::account(case, []).into_iter().filter(|line| line.label != "case").collect();
-        Detail { verdict: case.verdict, departs, account, observations: observations.collect() }
+        let comparable = case.verdict == Verdict::Info && !case.volatile;
+        Detail { verdict: case.verdict, like, comparable, defect, account, observations: observations.collect() }
     }
 }

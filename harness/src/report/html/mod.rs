@@ -18,7 +18,7 @@ pub fn render(runs: &[Run]) -> Result<String> {
         data,
         version => env!("CARGO_PKG_VERSION"),
         style => include_str!("page.css"),
-        script => include_str!("page.js"),
+        script => concat!(include_str!("view.js"), include_str!("cases.js"), include_str!("page.js")),
     };
     // The name's ending switches HTML escaping on.
     Ok(Environment::new().render_named_str("page.html", include_str!("page.html"), values)?)
