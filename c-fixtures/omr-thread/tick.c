@@ -2,9 +2,12 @@
 #include "fixture.h"
 #include "fx_witness.h"
 
+enum { SHORTEST_TICK_NS = 10000000 };
+
 int main(int argc, char **argv)
 {
     fx_begin(argc, argv);
-    FX_INT("measured_tick_ns", fx_cpu_tick_ns());
+    const int64_t measured_ns = fx_cpu_tick_ns();
+    FX_INT("tick_ns", measured_ns > SHORTEST_TICK_NS ? measured_ns : SHORTEST_TICK_NS);
     return fx_end();
 }

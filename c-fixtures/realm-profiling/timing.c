@@ -243,7 +243,12 @@ static void time_wait(void)
     observe_span(born, stamp_of(lived, life, INSTANCE_DELETE, destroying, lived->arrived_ns));
 }
 
-/* How far the library's clock had run when a task was spawned, and how soon its response came. */
+static int64_t clamped(int64_t value, int64_t least, int64_t most)
+{
+    return value < least ? least : value > most ? most : value;
+}
+
+/* How far the library's clock had run when a task was spawned, and how long its responses should be awaited. */
 static void time_origin(int64_t before_start)
 {
     operation task;
@@ -251,10 +256,11 @@ static void time_origin(int64_t before_start)
     operation_prepare(&task, "task");
     FX_INT("runtime_age_ns", submit(&task, &id, 1, REALM_NO_EVENT).after - before_start);
     FX_INT("create_ns", wire_word(&delivery_with(id, 1)->bytes, id, CREATE));
-    FX_INT("first_response_ns", delivery_at(0)->arrived_ns - before_start);
+    const int64_t first_response_ns = delivery_at(0)->arrived_ns - before_start;
+    FX_INT("needed_patience_ms", clamped(30 * first_response_ns / 1000000, 1000, 15000));
 }
 
-/* The least by which the library's clock was seen to move, over tasks a gap apart. */
+/* The least by which the library's clock was seen to move, over tasks a gap apart; taken as 1 to 10 ms. */
 static void find_step(void)
 {
     enum { TASKS = 25 };
@@ -272,7 +278,7 @@ static void find_step(void)
         }
         fx_sleep_ms(gap_ms);
     }
-    FX_UINT("step_ns", step);
+    FX_INT("step_ns", clamped((int64_t)step, 1000000, 10000000));
 }
 
 int main(int argc, char **argv)

@@ -23,7 +23,7 @@ mod wine;
 pub use builder::{Builder, is_cxx};
 pub use cache::{Cache, LIMIT_BYTES};
 pub use emulator::Emulator;
-pub use environment::flag_assignments;
+pub use environment::{flag_assignments, redacted};
 pub use library::{Library, is_library};
 pub use link::{Linkage, find_headers, header_flags};
 pub use reference::{

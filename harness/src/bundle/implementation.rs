@@ -6,11 +6,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 
+use super::index::{Original, SUITE, Shipment};
 use crate::build::{Library, LibraryKind, find_headers, is_cxx};
 use crate::disk::OutputFolder;
 use crate::embedded::HOST;
 use crate::engine::Candidate;
 use crate::suite::Api;
+
+const REFERENCE: &str = "implementation/reference";
 
 /// Paths are relative to the bundle.
 #[derive(Default)]
@@ -40,7 +43,7 @@ impl Copied {
         for (number, library) in manifest.libraries.iter().enumerate() {
             ensure!(library.is_file(), "there is no library {}{}", library.display(), manifest.install_advice());
             let real = fs::canonicalize(library)?;
-            copied.libraries.push(copy_library(&real, folder, &format!("implementation/lib{number}"))?);
+            copied.libraries.push(copy_library(library, folder, &format!("implementation/lib{number}"))?);
             copied.origins.extend(real.parent().map(Path::to_owned));
         }
         Ok(copied)
@@ -58,15 +61,33 @@ impl Copied {
             && api.reference.is_some()
             && let Some(reference) = candidate.session().reference_file(&api.id, LibraryKind::Shared)?
         {
-            words.push(copy_library(&reference, folder, "implementation/reference")?);
+            words.push(copy_library(&reference, folder, REFERENCE)?);
         }
         Ok(words.into_iter().chain(candidate.manifest().ldflags.iter().cloned()).collect())
     }
 }
 
+/// What judging checks to be unchanged.
+pub fn shipments(folder: &OutputFolder) -> Result<Vec<Shipment>> {
+    let mut shipments = Vec::new();
+    for (name, digest, from) in folder.files() {
+        let is_own = name.starts_with("implementation") && !name.starts_with(REFERENCE);
+        if is_own || name.starts_with(Path::new(SUITE).join("include")) {
+            let original = |from: &Path| {
+                let path = std::path::absolute(from)?.to_string_lossy().into_owned().into();
+                anyhow::Ok(Original { named: from.display().to_string(), path })
+            };
+            let (name, original) = (name.to_string_lossy().into_owned().into(), from.map(original).transpose()?);
+            shipments.push(Shipment { name, digest: digest.to_owned(), original });
+        }
+    }
+    Ok(shipments)
+}
+
 /// Also under the name that the loader will ask for.
 fn copy_library(library: &Path, folder: &mut OutputFolder, home: &str) -> Result<String> {
-    let name = library.file_name().unwrap_or_default().to_string_lossy();
+    let real = fs::canonicalize(library)?;
+    let name = real.file_name().unwrap_or_default().to_string_lossy();
     let own_name = Library::read(library).ok().and_then(|library| library.own_name).map(PathBuf::from);
     for name in own_name.iter().filter_map(|name| name.file_name()?.to_str()).chain([&*name]) {
         folder.copy(library, format!("{home}/{name}"))?;

@@ -35,6 +35,33 @@ pub struct Index {
     pub properties: Record,
     pub supports: Vec<String>,
     pub apis: IndexMap<ApiId, ApiIndex>,
+    /// For a shard: the APIs whose cases were dealt out.
+    #[serde(default)]
+    pub dealt_from: Vec<ApiId>,
+    #[serde(default)]
+    pub shipments: Vec<Shipment>,
+}
+
+/// A library, a source or a header, as it went into the bundle.
+#[derive(Deserialize, Serialize)]
+pub struct Shipment {
+    pub name: PathBuf,
+    pub digest: String,
+    /// None unless it is the user's.
+    pub original: Option<Original>,
+}
+
+#[derive(Deserialize, Serialize)]
+pub struct Original {
+    /// As the user wrote it.
+    pub named: String,
+    pub path: PathBuf,
+}
+
+impl Shipment {
+    pub fn is_header(&self) -> bool {
+        self.name.iter().nth(1).is_some_and(|folder| folder.as_encoded_bytes().starts_with(b"include"))
+    }
 }
 
 #[derive(Default, Deserialize, Serialize)]

@@ -8,16 +8,18 @@ use anyhow::{Context, Result, ensure};
 use indexmap::IndexMap;
 use itertools::Itertools;
 
+use super::freshness;
 use super::index::{self, ApiIndex, Index, Variant};
 use super::returned::{Facts, Returned};
 use super::runs::{arguments, placeholder};
-use crate::engine::{Session, Source, probe_properties};
+use crate::build::redacted;
+use crate::engine::{RUN_THE_REST, Session, Source, probe_properties};
 use crate::model::text::{shell_line, unknown};
 use crate::model::{
     ApiId, CaseId, CaseResult, Execution, FORMAT, FunctionReport, Level, Results, Selection, Setup, Toolchain, Unjudged,
 };
 use crate::plan::{Plan, Profile};
-use crate::suite::{Case, HeaderCheck, Platform, Script, Suite, SuiteFiles};
+use crate::suite::{Case, HeaderCheck, Platform, Reference, Script, Suite, SuiteFiles};
 
 pub struct ReturnedBundle {
     folder: PathBuf,
@@ -27,6 +29,7 @@ pub struct ReturnedBundle {
     target: String,
     /// Those that were run.
     apis: IndexMap<ApiId, (Arc<Profile>, Facts)>,
+    edited_header: Option<PathBuf>,
 }
 
 impl ReturnedBundle {
@@ -44,11 +47,18 @@ impl ReturnedBundle {
             "the bundle is for {}, but it ran on {target}; write it again with --platform {native}",
             session.platform().name
         );
+        let edited_header = freshness::edited_header(folder, &index).map(Path::to_owned);
+        let apis = IndexMap::new();
         let mut bundle =
-            ReturnedBundle { folder: folder.into(), index, returned, session, target, apis: IndexMap::new() };
-        let ran = bundle.returned.facts.get("apis").split_whitespace().map(ApiId::from);
-        bundle.apis = ran.map(|id| bundle.read_api(&id).map(|api| (id, api))).try_collect()?;
-        ensure!(!bundle.apis.is_empty(), "the results name no API");
+            ReturnedBundle { folder: folder.into(), index, returned, session, target, apis, edited_header };
+        // Without its probes, nothing can be said of an API.
+        let has_begun = |(id, listed): &(&ApiId, &ApiIndex)| {
+            let ends = listed.probes.values().map(|run| format!("{run}.end"));
+            ends.chain(["setup".to_owned()]).all(|name| bundle.returned.is_marked(id, &name))
+        };
+        let ran = bundle.index.apis.iter().filter(has_begun).map(|(id, _)| id);
+        bundle.apis = ran.map(|id| bundle.read_api(id).map(|api| (id.clone(), api))).try_collect()?;
+        ensure!(!bundle.apis.is_empty(), "no API has results; {RUN_THE_REST}");
         Ok(bundle)
     }
 
@@ -87,21 +97,34 @@ impl ReturnedBundle {
     fn read_api(&self, id: &ApiId) -> Result<(Arc<Profile>, Facts)> {
         let (index, listed) = (&self.index, self.listed(id)?);
         let (api, facts) = (self.suite().api(id)?, self.returned.api_facts(id)?);
+        freshness::check(&self.folder, index, &self.returned, id, &facts)?;
         let properties = probe_properties(&self.session, &api, &index.properties, |name, _| {
-            self.returned
-                .execution(id, *listed.probes.get(name).context("the bundle's suite has been changed")?)
-                .map(Ok)
+            self.returned.execution(id, *listed.probes.get(name).context("the bundle's suite has been changed")?)
         })?;
         let profile = Profile {
             api,
             platform: self.session.platform().clone(),
-            absent: facts.get("absent").split_whitespace().map(str::to_owned).collect(),
+            absent: facts.words("absent").chain(facts.words("stubs")).map(str::to_owned).collect(),
             supports: index.supports.clone(),
             properties,
             level: index.level,
             strict: index.strict || index.is_reference && facts.get("libraries").is_empty() && !index.has_own_headers,
         };
         Ok((profile.into(), facts))
+    }
+
+    /// The file that supplied a function, by the name that the user knows it by.
+    fn supplier(&self, api: &ApiId, facts: &Facts, function: &str) -> Option<String> {
+        let file = Some(facts.get(&format!("supplier.{function}"))).filter(|file| !file.is_empty())?;
+        let source = file.strip_prefix(&format!("made/{api}/own")).and_then(|rest| rest.strip_suffix(".o"));
+        let copy = source.map_or(file.to_owned(), |number| format!("implementation/source{number}/source.c"));
+        let shipment = self.index.shipments.iter().find(|shipment| shipment.name == Path::new(&copy));
+        Some(
+            shipment
+                .and_then(|shipment| shipment.original.as_ref())
+                .map_or(file, |original| &original.named)
+                .to_owned(),
+        )
     }
 }
 
@@ -112,35 +135,49 @@ impl Source for ReturnedBundle {
 
     fn prepare(&self, _: &Plan, _: &[ApiId]) -> Result<Results> {
         let (index, (_, built)) = (&self.index, &self.apis[0]);
+        let is_system =
+            |(profile, _): &(Arc<Profile>, Facts)| matches!(profile.api.reference, Some(Reference::System(_)));
+        let shown = |key: &str| redacted(built.words(key).map(str::to_owned)).join(" ");
         // Libraries that were named on the target take the place of the bundle's.
-        let name = Some(built.get("libraries")).filter(|named| !named.is_empty()).unwrap_or(&index.implementation);
-        let report = |(profile, _): &(Arc<Profile>, Facts)| {
-            let function = |function: &String| FunctionReport {
-                name: function.clone(),
-                file: (!profile.absent.contains(function)).then(|| name.to_owned()),
-                ..FunctionReport::default()
+        let name = match shown("libraries") {
+            named if !named.is_empty() => named,
+            _ if index.is_reference && self.apis.values().all(is_system) => "the system".to_owned(),
+            _ => index.implementation.clone(),
+        };
+        let report = |api @ (profile, facts): &(Arc<Profile>, Facts)| {
+            let function = |function: &String| {
+                let unnamed = || if is_system(api) { "the system" } else { &name }.to_owned();
+                let file = self.supplier(&profile.api.id, facts, function).unwrap_or_else(unnamed);
+                FunctionReport {
+                    name: function.clone(),
+                    file: facts.words("absent").all(|absent| absent != function).then_some(file),
+                    stub: facts.words("stubs").any(|stub| stub == function),
+                    ..FunctionReport::default()
+                }
             };
             profile.report(profile.api.functions.keys().map(function).collect(), index.has_own_headers)
         };
-        let omitted = index.apis.keys().filter(|id| !self.apis.contains_key(*id));
+        let absence = |id: &ApiId| match self.apis.contains_key(id) {
+            true => self.returned.is_marked(id, "unfinished").then(|| format!("only a part of `{id}` was run")),
+            false => Some(format!("`{id}` is in the bundle, but was not run; run make without APIS=")),
+        };
         Ok(Results {
             format: FORMAT,
-            implementation: name.to_owned(),
+            implementation: name.clone(),
             platform: self.session.platform().name.clone(),
             target: self.target.clone(),
             level: index.level,
             shard: index.shard.clone(),
+            dealt_from: index.dealt_from.clone(),
             selection: index.selection.clone(),
             toolchain: Toolchain {
                 tickproof: env!("CARGO_PKG_VERSION").to_owned(),
-                compiler: built.get("compiler").to_owned(),
+                compiler: shown("compiler"),
                 runner: Some(self.returned.facts.get("runner").to_owned()).filter(|runner| !runner.is_empty()),
                 ..Toolchain::default()
             },
             apis: self.apis.values().map(report).collect(),
-            absences: omitted
-                .map(|id| format!("`{id}` is in the bundle, but was not run; run make without APIS="))
-                .collect(),
+            absences: index.apis.keys().filter_map(absence).collect(),
             ..Results::default()
         })
     }
@@ -150,6 +187,10 @@ impl Source for ReturnedBundle {
     }
 
     fn inspect(&self, case: &Case, _: HeaderCheck) -> Result<CaseResult> {
+        if let Some(header) = &self.edited_header {
+            let reason = format!("{} was edited after the bundle checked it", header.display());
+            return Ok(case.unjudged(Unjudged::gap(reason, "write a bundle with the edited header")));
+        }
         let inspected = self.listed(&case.id.api())?.inspected.iter().find(|result| result.id == case.id);
         inspected.cloned().with_context(|| format!("the bundle has no result for `{}`", case.id))
     }
@@ -172,7 +213,7 @@ impl Source for ReturnedBundle {
             let reason = "the bundle could not foresee what a probe would find";
             return Ok(Err(Unjudged::gap(reason, format!("write it again with {settings}"))));
         };
-        self.returned.execution(&api, variant.run).map(Ok)
+        self.returned.execution(&api, variant.run)
     }
 
     fn patience(&self) -> Option<Duration> {

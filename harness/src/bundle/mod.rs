@@ -1,6 +1,6 @@
 //! Runs on a machine that has only make, sh and a C compiler: writes what it needs, and judges what comes back.
 
-mod arithmetic;
+mod freshness;
 mod implementation;
 mod index;
 mod judging;

@@ -6,10 +6,12 @@ use itertools::Itertools;
 
 use super::implementation::Copied;
 use super::index::SUITE;
-use super::runs::{Run, placeholder};
+use super::runs::{Purpose, Reading, Run, placeholder};
 use crate::engine::Candidate;
+use crate::model::stub_helper;
 use crate::model::text::shell_line;
-use crate::suite::Api;
+use crate::run::checkers::with_checks;
+use crate::suite::{Api, Reference};
 
 pub struct Recipe<'a> {
     pub candidate: &'a Candidate<'a>,
@@ -28,9 +30,16 @@ struct Unit {
 impl Recipe<'_> {
     pub fn rules(&self) -> Result<String> {
         let id = &self.api.id;
-        let units = [self.support(), self.api_sources(), self.own_sources(), self.fixture_units(), self.part_units()];
+        let units = [
+            self.support(),
+            self.locator(),
+            self.api_sources(),
+            self.own_sources(),
+            self.fixture_units(),
+            self.part_units(),
+        ];
         let mut text = format!(
-            "\n{id}: {}\n\tCC='$(CC)' CFLAGS='$(CFLAGS)' LDFLAGS='$(LDFLAGS)' sh link.sh {id} $(LIBS)\n",
+            "\n{id}: {}\n\tCC='$(CC)' CFLAGS='$(CFLAGS)' LDFLAGS='$(LDFLAGS)' NM='$(NM)' sh link.sh {id} $(LIBS)\n",
             units.iter().flatten().map(|unit| &unit.object).format(" \\\n\t\t"),
         );
         for Unit { object, source, flags } in units.iter().flatten() {
@@ -38,8 +47,9 @@ impl Recipe<'_> {
             ensure!(source.chars().chain(id.chars()).all(is_plain), "make cannot name the file {source} of `{id}`");
             ensure!(!flags.iter().any(|flag| flag.contains('\n')), "make cannot pass a flag that holds a line break");
             let flags = shell_line(flags).replace('$', "$$");
-            text +=
-                &format!("\n{object}: {source}\n\t@mkdir -p made/{id}\n\t$(CC) $(CFLAGS) {flags} -c -o $@ {source}\n");
+            text += &format!(
+                "\n{object}: begin {source}\n\t@mkdir -p made/{id}\n\t$(CC) $(CFLAGS) {flags} -c -o $@ {source}\n"
+            );
         }
         Ok(text)
     }
@@ -52,30 +62,25 @@ impl Recipe<'_> {
             ("functions", api.functions.keys().map(|name| format!("{name}={}", manifest.symbol(name))).join(" ")),
             ("fixtures", (0..self.fixtures().len()).map(|number| format!("fixture{number}")).join(" ")),
             ("support", objects(&self.support())),
+            ("locator", objects(&self.locator())),
             ("common", objects(&self.api_sources())),
             ("own_objects", objects(&self.own_sources())),
             ("libraries", shell_line(libraries)),
             ("dependency_folders", self.copied.origins.iter().map(|path| format!("{}:", path.display())).join("")),
+            ("is_system", matches!(api.reference, Some(Reference::System(_))).to_string()),
+            ("headers", api.headers.join(" ")),
+            ("header_flags", shell_line(self.header_flags())),
+            ("stub_helper", stub_helper(&api.id)),
             ("common_environment", assignments(&manifest.env)),
         ];
         let fixtures = self.fixtures();
-        let answers = self.runs.iter().positions(|run| run.answer.is_some()).map(placeholder).collect_vec();
         let (parts, part_units) = (self.parts(), self.part_units());
         let parts_of = |(number, fixture): (usize, &&str)| {
             let own = self.api.fixture_sources[*fixture].iter().filter_map(|source| parts.get_index_of(&**source));
             format!("parts_of_fixture{number}='{}'\n", own.map(|index| &part_units[index].object).format(" "))
         };
         let line = |(number, (run, input)): (usize, (&Run, &String))| {
-            let fixture = format!("fixture{}", fixtures.get_index_of(run.fixture).unwrap_or_default());
-            let words = [number.to_string(), run.label.to_owned(), fixture, input.clone(), assignments(&run.env)];
-            let params = run.params.iter().map(|pair| match pair.split_once('=') {
-                Some((name, value)) if answers.iter().any(|answer| answer == value) => {
-                    format!(" {}=\"{value}\"", shell_line([name]))
-                }
-                _ => format!(" {}", shell_line([pair])),
-            });
-            let answer = run.answer.iter().map(|words| format!("    answer {number} {}\n", shell_line(words)));
-            format!("    run {}{}\n{}", shell_line(words), params.format(""), answer.format(""))
+            self.commands(number, run, fixtures.get_index_of(run.fixture).unwrap_or_default(), input)
         };
         Ok(format!(
             "# Read by link.sh and run.sh.\n{}{}\nruns() {{\n    :\n{}}}\n",
@@ -83,6 +88,30 @@ impl Recipe<'_> {
             fixtures.iter().enumerate().map(parts_of).join(""),
             self.runs.iter().zip(inputs).enumerate().map(line).join(""),
         ))
+    }
+
+    /// The calls of `run.sh`'s functions for one run.
+    fn commands(&self, number: usize, run: &Run, fixture: usize, input: &str) -> String {
+        let readings = self.runs.iter().positions(|run| matches!(run.purpose, Purpose::Probe(Some(_))));
+        let placeholders = readings.map(placeholder).collect_vec();
+        let params = run.params.iter().map(|pair| match pair.split_once('=') {
+            Some((name, value)) if placeholders.iter().any(|own| own == value) => {
+                format!(" {}=\"{value}\"", shell_line([name]))
+            }
+            _ => format!(" {}", shell_line([pair])),
+        });
+        let words = [number.to_string(), format!("fixture{fixture}"), input.to_owned(), assignments(&run.env)];
+        let words = shell_line(words) + &params.collect::<String>();
+        match &run.purpose {
+            Purpose::Probe(None) => format!("    probe {words}\n"),
+            Purpose::Probe(Some(Reading { default, kind, name })) => {
+                format!("    probe {words}\n    answer {number} {} {kind} {name}\n", default.to_argument())
+            }
+            Purpose::Case(id, answers) => {
+                let guards = answers.iter().map(|(run, answer)| format!("[ \"$answer{run}\" != {answer} ] || "));
+                format!("    {}run {} {words}\n", guards.format(""), shell_line([id]))
+            }
+        }
     }
 
     fn fixtures(&self) -> IndexSet<&str> {
@@ -109,6 +138,10 @@ impl Recipe<'_> {
     fn support(&self) -> Vec<Unit> {
         let sources = self.candidate.session().suite().files.listed("c-fixtures/support", ".c");
         self.units("support", sources.iter().map(|path| format!("{SUITE}/{path}")), &support_flags())
+    }
+
+    fn locator(&self) -> Vec<Unit> {
+        self.units("locator", [fixture_path("support/programs/locate.c")].into_iter(), &support_flags())
     }
 
     fn api_sources(&self) -> Vec<Unit> {
@@ -145,5 +178,5 @@ fn fixture_path(name: &str) -> String {
 }
 
 fn assignments(env: &IndexMap<String, String>) -> String {
-    shell_line(env.iter().map(|(name, value)| format!("{name}={value}")))
+    shell_line(env.iter().map(|(name, value)| format!("{name}={}", with_checks(name, value))))
 }

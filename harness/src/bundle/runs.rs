@@ -1,4 +1,4 @@
-//! Which programs to run on a machine where nothing can read a probe's answer.
+//! Which programs to run on a machine where nothing can evaluate an expression.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -7,22 +7,45 @@ use anyhow::Result;
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::arithmetic;
 use super::index::{ApiIndex, Variant};
 use crate::engine::Candidate;
-use crate::model::{Record, Value};
+use crate::model::{CaseId, Record, Value};
 use crate::plan::{Profile, Step, open_probes, settle_properties};
-use crate::suite::{Api, Case, Input, Script};
+use crate::suite::{Api, Case, Input, Property, Script};
 
 pub struct Run<'a> {
-    /// The case's id, or the name of the property that is probed.
-    pub label: &'a str,
+    pub purpose: Purpose<'a>,
     pub fixture: &'a str,
     pub params: Vec<String>,
     pub input: Option<&'a Input>,
     pub env: IndexMap<String, String>,
-    /// For a probe whose answer the target can work out: the default, the arithmetic and the names that it reads.
-    pub answer: Option<Vec<String>>,
+}
+
+pub enum Purpose<'a> {
+    Probe(Option<Reading<'a>>),
+    /// With the answers, by the number of their probe's run, without which the case does not apply.
+    Case(&'a CaseId, Vec<(usize, bool)>),
+}
+
+/// How the target finds a probe's answer by itself, which it can if the answer is one observation as it stands.
+pub struct Reading<'a> {
+    pub default: &'a Value,
+    /// As in a line of the observations.
+    pub kind: &'static str,
+    pub name: &'a str,
+}
+
+impl Reading<'_> {
+    fn of(property: &Property) -> Option<Reading<'_>> {
+        let value = &property.probe.as_ref()?.value;
+        let name = value.names.first().filter(|name| **name == value.to_string())?;
+        let kind = match property.default {
+            Value::Int(_) => "int",
+            Value::Bool(_) => "bool",
+            _ => return None,
+        };
+        Some(Reading { default: &property.default, kind, name })
+    }
 }
 
 /// Stands in a parameter for the answer of the probe with this number.
@@ -45,22 +68,18 @@ pub fn plan<'a>(candidate: &Candidate, api: &'a Arc<Api>, cases: &[&'a Case]) ->
     let (mut runs, mut index) = (Vec::new(), ApiIndex::default());
     for (name, probe) in open_probes(api, session.platform(), &manifest.properties) {
         index.probes.insert(name.to_owned(), runs.len());
-        let (params, input, default) = (arguments(&probe.params), probe.input.as_ref(), &api.properties[name].default);
-        let code = arithmetic::translate(&probe.value).filter(|_| matches!(default, Value::Int(_)));
-        let answer = code.map(|code| [vec![default.to_string(), code], probe.value.names.clone()].concat());
-        for report in profile.properties.iter_mut().filter(|report| answer.is_some() && report.name == name) {
-            report.value = Value::Text(placeholder(runs.len()));
-        }
-        runs.push(Run { label: name, fixture: &probe.fixture, params, input, env: manifest.env.clone(), answer });
+        let (params, input) = (arguments(&probe.params), probe.input.as_ref());
+        let purpose = Purpose::Probe(Reading::of(&api.properties[name]));
+        runs.push(Run { purpose, fixture: &probe.fixture, params, input, env: manifest.env.clone() });
     }
     for case in cases {
         let mut variants = Vec::new();
         if let Some(script) = case.script() {
-            for params in possible_params(&mut profile, &index, case, script) {
+            for (params, answers) in possible_params(&mut profile, &index, case, script) {
                 variants.push(Variant { run: runs.len(), params: params.clone() });
                 let env = manifest.env.clone().into_iter().chain(script.env.clone()).collect();
-                let input = script.input.as_ref();
-                runs.push(Run { label: &case.id, fixture: &script.fixture, params, input, env, answer: None });
+                let (purpose, input) = (Purpose::Case(&case.id, answers), script.input.as_ref());
+                runs.push(Run { purpose, fixture: &script.fixture, params, input, env });
             }
         }
         index.cases.insert(case.id.clone(), variants);
@@ -68,25 +87,55 @@ pub fn plan<'a>(candidate: &Candidate, api: &'a Arc<Api>, cases: &[&'a Case]) ->
     Ok((runs, index))
 }
 
-/// Tries both answers of each yes-or-no probe that matters. One that the target cannot work out is taken to give
-/// its default.
-fn possible_params(profile: &mut Profile, index: &ApiIndex, case: &Case, script: &Script) -> Vec<Vec<String>> {
+/// Tries both answers of each yes-or-no probe that matters. Any other that the target cannot read is taken to give
+/// its default. Each set of parameters comes with the readable answers that it is always run with.
+fn possible_params(
+    profile: &mut Profile,
+    index: &ApiIndex,
+    case: &Case,
+    script: &Script,
+) -> IndexMap<Vec<String>, Vec<(usize, bool)>> {
     let api = profile.api.clone();
     let conditions = case.needs.iter().map(|name| &api.conditions[name].holds).chain(&script.supported_if);
     let deciding = conditions.flat_map(|condition| &condition.names).filter(|name| index.probes.contains_key(*name));
     let is_switch = |name: &&String| matches!(api.properties[*name].default, Value::Bool(_));
     let may_be_misjudged = !deciding.clone().all(|name| is_switch(&name));
     let passed = script.pass_properties.iter().filter(|name| index.probes.contains_key(*name));
+    let reading_run = |name: &String| Reading::of(&api.properties[name]).map(|_| index.probes[name]);
 
-    let switches = deciding.chain(passed).filter(is_switch).unique().collect_vec();
-    let mut found = Vec::new();
-    for switched_on in switches.iter().powerset() {
+    let switches = deciding.chain(passed.clone()).filter(is_switch).unique().collect_vec();
+    let mut found = IndexMap::new();
+    for switched_on in switches.iter().copied().powerset() {
         for property in profile.properties.iter_mut().filter(|property| switches.contains(&&property.name)) {
-            property.value = Value::Bool(switched_on.contains(&&&property.name));
+            property.value = Value::Bool(switched_on.contains(&&property.name));
         }
-        if may_be_misjudged || matches!(profile.step(case), Step::Run(_)) {
-            found.push(arguments(&profile.params(script)));
+        if !may_be_misjudged && !matches!(profile.step(case), Step::Run(_)) {
+            continue;
+        }
+        let mut params = profile.params(script);
+        let open = passed.clone().filter(|name| !script.params.contains_key(*name));
+        params.extend(open.filter_map(|name| Some((name.clone(), Value::Text(placeholder(reading_run(name)?))))));
+        let answers = switches.iter().filter_map(|name| Some((reading_run(name)?, switched_on.contains(name))));
+        let answers = answers.collect_vec();
+        found.entry(arguments(&params)).or_insert_with(|| answers.clone()).retain(|answer| answers.contains(answer));
+    }
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::suite::Suite;
+
+    #[test]
+    fn a_bundle_can_tell_each_shipped_fixture_what_was_probed() {
+        let suite = Suite::open(None).unwrap();
+        for api in suite.api_ids().iter().map(|id| suite.api(id).unwrap()) {
+            for name in api.scripts().flat_map(|script| &script.pass_properties) {
+                let property = &api.properties[name];
+                let is_foreseeable = property.probe.is_none() || matches!(property.default, Value::Bool(_));
+                assert!(is_foreseeable || Reading::of(property).is_some(), "`{name}` of `{}`", api.id);
+            }
         }
     }
-    found.into_iter().unique().collect()
 }

@@ -7,21 +7,23 @@ use anyhow::Result;
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::implementation::Copied;
+use super::implementation::{Copied, shipments};
 use super::index::{self, Index};
 use super::recipe::Recipe;
 use super::runs::{self, Run};
 use crate::abi::Inspector;
+use crate::build::Target;
 use crate::disk::OutputFolder;
-use crate::engine::Candidate;
+use crate::engine::{Candidate, hangs};
 use crate::model::text::shell_line;
-use crate::model::{CaseResult, FORMAT, SIMULATE_VARIABLE, Selection, Subject, Unjudged};
+use crate::model::{CaseResult, FORMAT, SIMULATE_VARIABLE, STUB_PREFIX, Selection, Subject, Unjudged};
 use crate::plan::Plan;
-use crate::run::Launcher;
-use crate::run::checkers::CHECKER_STATUS;
-use crate::suite::{Api, Case};
+use crate::run::checkers::{SETTINGS, Setting};
+use crate::suite::{Api, Baseline, Case, Reference};
 
-const FIXED_FILES: [(&str, &str); 3] = [
+const FIXED_FILES: [(&str, &str); 5] = [
+    ("common.sh", include_str!("files/common.sh")),
+    ("suppliers.awk", include_str!("files/suppliers.awk")),
     ("link.sh", include_str!("files/link.sh")),
     ("run.sh", include_str!("files/run.sh")),
     ("supervise.c", include_str!("files/supervise.c")),
@@ -38,10 +40,8 @@ pub fn write(
     let (session, manifest) = (candidate.session(), candidate.manifest());
     let mut folder = OutputFolder::new(path);
     let copied = Copied::of(candidate, &mut folder)?;
-    let mut identity = blake3::Hasher::new();
     for part in ["cases", "c-fixtures", "include", "platforms"] {
         for (name, bytes) in session.suite().files.under(part) {
-            identity.update(bytes);
             folder.add(format!("{}/{name}", index::SUITE), bytes);
         }
     }
@@ -53,27 +53,34 @@ pub fn write(
         let cases = plan.cases_of(id);
         let (runs, mut index) = runs::plan(candidate, &api, &cases)?;
         let libraries = copied.libraries(candidate, &api, &mut folder)?;
-        has_library |= !libraries.is_empty();
+        has_library |= !libraries.is_empty() || matches!(api.reference, Some(Reference::System(_)));
         let inputs = runs.iter().map(|run| add_input(&mut folder, run)).collect_vec();
         let recipe = Recipe { candidate, api: &api, copied: &copied, runs: &runs };
-        let script = recipe.script(&libraries, &inputs)?;
-        identity.update(script.as_bytes());
-        folder.add(format!("apis/{id}.sh"), script);
+        folder.add(format!("apis/{id}.sh"), recipe.script(&libraries, &inputs)?);
+        add_reference(&mut folder, candidate, &api);
         rules += &recipe.rules()?;
         index.inspected = inspect(candidate, &api, &cases)?;
         apis.insert(id.to_owned(), index);
     }
 
-    let id = identity.finalize().to_hex()[..16].to_owned();
-    let (ids, timeout) = (plan.api_ids().join(" "), session.setup().timeout().as_secs_f64().ceil().to_string());
-    let default = if has_library { "Left empty, it is the copy in implementation/." } else { "Required." };
-    let opening = include_str!("files/Makefile").replace("@APIS@", &ids).replace("@TIMEOUT@", &timeout);
-    folder.add("Makefile", opening.replace("@DEFAULT@", default) + &rules);
-    folder.add("settings.sh", settings(&id, &ids, &timeout));
     FIXED_FILES.into_iter().for_each(|(name, text)| folder.add(name, text));
+    // What comes after this can change, as a baseline does, and leave earlier results valid.
+    let contents = folder.files().map(|(name, digest, _)| format!("{digest} {}\n", name.display())).sorted().join("");
+    let id = blake3::hash((contents + &rules).as_bytes()).to_hex()[..16].to_owned();
+    let setup = session.setup();
+    let adjustable = [
+        ("APIS", plan.api_ids().join(" ")),
+        ("TIMEOUT", setup.timeout().as_secs_f64().ceil().to_string()),
+        ("MEMORY", setup.memory_mib().to_string()),
+        ("RUNNER", String::new()),
+    ];
+    let default = if has_library { "Left empty, it is the copy in implementation/." } else { "Required." };
+    let opening = include_str!("files/Makefile").replace("@DEFAULT@", default);
+    let opening = adjustable.iter().fold(opening, |text, (name, value)| text.replace(&format!("@{name}@"), value));
+    folder.add("Makefile", opening + &rules);
+    folder.add("settings.sh", settings(candidate, plan, &id, &adjustable)?);
     manifest.baseline.iter().try_for_each(|baseline| folder.copy(baseline, index::BASELINE))?;
 
-    let setup = session.setup();
     let platform_file = setup.platform.as_deref().map(Path::new).filter(|path| path.is_file());
     let index = Index {
         format: FORMAT,
@@ -95,6 +102,8 @@ pub fn write(
         properties: manifest.properties.clone(),
         supports: manifest.supports.clone(),
         apis,
+        dealt_from: selection.shard.map(|_| plan.selection().apis.clone()).unwrap_or_default(),
+        shipments: shipments(&folder)?,
     };
     folder.add(index::FILE, serde_json::to_vec_pretty(&index)?);
     folder.write("bundle")?;
@@ -109,19 +118,44 @@ fn add_input(folder: &mut OutputFolder, run: &Run) -> String {
     name
 }
 
-fn settings(id: &str, apis: &str, timeout: &str) -> String {
-    let unless_set =
-        |(name, value): (&str, &str)| format!("[ -n \"${{{name}+set}}\" ] || {name}={}\n", shell_line([value]));
-    let environment = Launcher::default_environment().collect_vec();
-    format!(
-        "# Read by run.sh.\nbundle={id}\nchecker_status={CHECKER_STATUS}\n{}export {}\nunset {SIMULATE_VARIABLE}\n",
-        [("APIS", apis), ("RUNNER", ""), ("TIMEOUT", timeout)]
-            .into_iter()
-            .chain(environment.clone())
-            .map(unless_set)
-            .join(""),
-        environment.iter().map(|(name, _)| name).format(" "),
-    )
+/// The suite does not load without the files that an `api.toml` names.
+fn add_reference(folder: &mut OutputFolder, candidate: &Candidate, api: &Api) {
+    let paths = match &api.reference {
+        Some(Reference::Sources(paths)) => &paths[..],
+        Some(Reference::Library(path)) => std::slice::from_ref(path),
+        _ => &[],
+    };
+    for path in paths {
+        folder.add(format!("{}/{path}", index::SUITE), candidate.session().suite().files.get(path).unwrap_or_default());
+    }
+}
+
+fn settings(candidate: &Candidate, plan: &Plan, id: &str, adjustable: &[(&str, String)]) -> Result<String> {
+    let (session, manifest) = (candidate.session(), candidate.manifest());
+    let apis: Vec<_> = plan.api_ids().chain(&manifest.apis).map(|id| session.suite().api(id)).try_collect()?;
+    let baseline = manifest.baseline.as_deref().map(Baseline::load).transpose()?.unwrap_or_default();
+    let fixed = [
+        ("bundle", id.to_owned()),
+        ("all_apis", plan.api_ids().join(" ")),
+        ("all_symbols", apis.iter().flat_map(|api| api.functions.keys()).map(|name| manifest.symbol(name)).join(" ")),
+        ("suffix", if Target(session.target()).has("windows") { ".exe" } else { "" }.to_owned()),
+        ("stub_prefix", STUB_PREFIX.to_owned()),
+        ("fewest_timeouts", hangs::FEWEST_TIMEOUTS.to_string()),
+        ("hangs_one_in", hangs::ONE_IN.to_string()),
+        ("known_hangs", baseline.listed_cases().map(|(case, _)| case).join(" ")),
+    ];
+    let assign = |(name, value): &(&str, String)| format!("{name}={}\n", shell_line([value]));
+    let unless_set = |pair: &(&str, String)| format!("[ -n \"${{{}+set}}\" ] || {}", pair.0, assign(pair));
+    let export = |Setting { variable, value, separator }: &Setting| {
+        let inherited = separator.map(|separator| format!("${{{variable}:+${variable}{separator}}}"));
+        format!("export {variable}=\"{}{value}\"\n", inherited.unwrap_or_default())
+    };
+    Ok(format!(
+        "# Read by link.sh and run.sh.\n{}{}{}unset {SIMULATE_VARIABLE}\n",
+        fixed.iter().map(assign).format(""),
+        adjustable.iter().map(unless_set).format(""),
+        SETTINGS.iter().map(export).format(""),
+    ))
 }
 
 /// Judges the header cases here, since no flag asks every compiler to be pedantic.

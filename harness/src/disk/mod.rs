@@ -5,4 +5,4 @@ pub mod output_file;
 mod output_folder;
 pub mod text_file;
 
-pub use output_folder::OutputFolder;
+pub use output_folder::{OutputFolder, digest_of};

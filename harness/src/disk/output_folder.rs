@@ -51,6 +51,14 @@ impl OutputFolder {
         Ok(())
     }
 
+    /// The name and the digest of each file so far, and for a copy its original.
+    pub fn files(&self) -> impl Iterator<Item = (&Path, &str, Option<&Path>)> {
+        self.files.iter().map(|(name, (content, digest))| match content {
+            Content::Copy(from) => (&**name, &**digest, Some(&**from)),
+            Content::Bytes(_) => (&**name, &**digest, None),
+        })
+    }
+
     /// Takes the place of what `command` wrote here before.
     pub fn write(self, command: &str) -> Result<()> {
         let earlier = self.put_files(command)?;

@@ -5,9 +5,10 @@ use std::sync::{Mutex, PoisonError};
 
 use crate::model::{ApiId, CaseResult, Verdict};
 
-const FEWEST_TIMEOUTS: usize = 4;
+pub const FEWEST_TIMEOUTS: usize = 4;
 /// Hangs that are rarer than this are worth the wait, since the other verdicts tell something.
-const ONE_IN: usize = 5;
+pub const ONE_IN: usize = 5;
+pub const REASON: &str = "too many cases of this API have timed out";
 
 /// For each API, the timeouts that the baseline does not hold, and all the cases that ran.
 #[derive(Default)]

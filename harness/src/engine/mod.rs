@@ -4,7 +4,7 @@
 
 mod candidate;
 mod contract;
-mod hangs;
+pub mod hangs;
 mod prepared;
 mod probing;
 mod resolve;
@@ -17,6 +17,6 @@ pub use candidate::Candidate;
 pub use contract::Contract;
 pub use prepared::Prepared;
 pub use probing::probe_properties;
-pub use run::{Policy, Run};
+pub use run::{MEND_THE_FINDINGS, Policy, RUN_THE_REST, Run};
 pub use session::Session;
 pub use source::{Source, Standard};

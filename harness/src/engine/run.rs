@@ -9,7 +9,7 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use itertools::Itertools;
 
-use super::hangs::Hangs;
+use super::hangs::{self, Hangs};
 use super::schedule;
 use super::source::{Source, Standard};
 use crate::disk::output_file;
@@ -23,7 +23,9 @@ const RUNS_OF_A_FAILURE: usize = 3;
 /// How often a measurement that could not be set up is tried again, with the machine to itself.
 const ATTEMPTS_ALONE: usize = 2;
 /// Of the cases that a run gave up on. No baseline accepts such a gap.
-const MEND_THE_FINDINGS: &str = "mend the findings above, or accept them with --bless";
+pub const MEND_THE_FINDINGS: &str = "mend the findings above, or accept them with --bless";
+/// Likewise, of the cases that a bundle brought no result for.
+pub const RUN_THE_REST: &str = "run make to its end, and bring all of results/ back";
 
 #[derive(Clone, Debug, Default)]
 pub struct Policy {
@@ -143,7 +145,7 @@ impl<'a> Run<'a> {
             return Some("--fail-fast stopped the run");
         }
         let would_wait = self.source.patience().is_some() && case.script().is_some();
-        (would_wait && self.hangs.are_the_rule(&case.id.api())).then_some("too many cases of this API have timed out")
+        (would_wait && self.hangs.are_the_rule(&case.id.api())).then_some(hangs::REASON)
     }
 
     fn attempts(&self, case: &Case) -> Result<CaseResult> {
@@ -191,8 +193,10 @@ impl<'a> Run<'a> {
         let file = self.policy.baseline.as_deref().filter(|_| !Conclusion::of(&results).is_error());
         let Some(file) = file else { return Ok(results) };
         results.cases = results.cases.into_iter().map(judge::without_baseline).collect();
-        let baseline =
-            Baseline::bless(file, &judge::blessing(&results, |gap| gap.remedy.as_deref() != Some(MEND_THE_FINDINGS)))?;
+        let baseline = Baseline::bless(
+            file,
+            &judge::blessing(&results, |gap| !matches!(gap.remedy.as_deref(), Some(MEND_THE_FINDINGS | RUN_THE_REST))),
+        )?;
         (self.observer)(Event::Blessed { file, failures: baseline.failure_count(), gaps: baseline.gap_count() });
         results.baseline_errors = baseline_errors(self.source, &baseline, &results)?;
         let cases = std::mem::take(&mut results.cases).into_iter();

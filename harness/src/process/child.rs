@@ -1,6 +1,5 @@
 //! Runs one process to its end or to a limit, whatever it prints or leaves behind.
 
-use std::fs::File;
 use std::io::{self, PipeReader, Read};
 use std::os::fd::{AsFd, OwnedFd};
 use std::process::{Command, Stdio};
@@ -64,15 +63,6 @@ pub fn run(command: &mut Command, limits: Limits) -> io::Result<(Finished, bool)
     }
     let [stdout, stderr] = streams.map(Capture::into_text);
     Ok((Finished { ending, stdout, stderr, duration: watch.elapsed() }, watch.was_suspended()))
-}
-
-/// As much of a file of output as a pipe's capture would keep.
-pub fn kept_text(file: File) -> io::Result<String> {
-    let mut capture = Capture::new(Some(file));
-    while capture.pipe.is_some() {
-        capture.read()?;
-    }
-    Ok(capture.into_text())
 }
 
 /// Returns whether any pipe had something to report.

@@ -7,7 +7,7 @@ mod signals;
 mod usage;
 mod watch;
 
-pub use child::{kept_text, run, run_quietly, run_tool};
+pub use child::{run, run_quietly, run_tool};
 pub use groups::{adopt_orphans, clean_up, remove_folder, scratch_folder};
 pub use pool::in_parallel;
 pub use watch::Limits;

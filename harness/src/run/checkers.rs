@@ -2,9 +2,6 @@
 
 use std::ffi::OsString;
 
-/// What the checkers below are told to exit with.
-pub const CHECKER_STATUS: i32 = 97;
-
 pub struct Setting {
     pub variable: &'static str,
     pub value: &'static str,

@@ -18,7 +18,7 @@ use crate::model::{Execution, Finished, Invocation, Observations, Runner, SIMULA
 use crate::process::{self, Limits, remove_folder, scratch_folder};
 
 /// What a case's folder may hold. `fx_limits.c` holds any one file to the same, the observations too.
-pub const DISK_MIB: u64 = 256;
+const DISK_MIB: u64 = 256;
 /// How often an execution is started again because the run was suspended in the middle of it.
 const RESTARTS: usize = 2;
 /// A user's file is in memory whole, and a library may build a tree of it. That much is on top of the limit.

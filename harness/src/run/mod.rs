@@ -3,4 +3,4 @@
 pub mod checkers;
 mod launcher;
 
-pub use launcher::{Launcher, input_argument};
+pub use launcher::{Launcher, input_argument, read_observations};

@@ -1,31 +1,48 @@
-/* supervise SECONDS PREFIX COMMAND...
+/* supervise SECONDS MIB FOLDER PREFIX COMMAND...
  * Runs the command with its output in PREFIX.out and PREFIX.err, and says in PREFIX.end how it ended.
- * A shell alone can neither keep a deadline nor tell a signal from an exit status. */
+ * A shell alone can neither keep limits nor tell a signal from an exit status. */
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { SET_UP_ERROR = 2, NOT_STARTED = 127, INTERRUPTED = 130, MOST_FILE_BYTES = 256 << 20 };
+enum { SET_UP_ERROR = 2, NOT_STARTED = 127, INTERRUPTED = 130 };
+/* The limits of a direct run (docs/limits.md). */
+enum { MIB = 1 << 20, DISK_MIB = 256, LEAST_FILE_BYTES = 4096, KEPT_BYTES = 128 << 10 };
+/* After a gap that is longer than the longest, we were suspended. */
+enum { POLL_MS = 20, SURVEY_US = 100000, LONGEST_GAP_US = 1000000 };
+
+/* The start of a stream goes to the file at once, and its end when that is known. */
+typedef struct {
+    FILE *file;
+    long long total;
+    char last[KEPT_BYTES];
+} capture;
 
 static volatile pid_t child;
-static volatile sig_atomic_t timed_out;
+static struct pollfd pipes[2];
+static capture captures[2];
 
-static void stop_child(int number)
+static void kill_child(void)
 {
-    if (child > 0) {
-        kill(-child, SIGKILL);
-        kill(child, SIGKILL);
-    }
-    if (number != SIGALRM) {
-        _exit(INTERRUPTED);
-    }
-    timed_out = 1;
+    kill(-child, SIGKILL);
+    kill(child, SIGKILL);
+}
+
+static void interrupt(int number)
+{
+    (void)number;
+    kill_child();
+    _exit(INTERRUPTED);
 }
 
 static void demand(int holds, const char *what)
@@ -36,31 +53,116 @@ static void demand(int holds, const char *what)
     }
 }
 
-static int create(const char *prefix, const char *suffix)
+static FILE *create(const char *prefix, const char *suffix)
 {
     char path[4096];
     snprintf(path, sizeof path, "%s.%s", prefix, suffix);
-    const int file = open(path, O_WRONLY | O_CREAT | O_TRUNC, 0666);
-    demand(file >= 0, path);
+    FILE *file = fopen(path, "w");
+    demand(file != NULL, path);
     return file;
 }
 
-static void become(char **command, int out, int err)
+static void start(char **command)
 {
-    const struct rlimit no_core = {0, 0}, bounded = {MOST_FILE_BYTES, MOST_FILE_BYTES};
-    const int nothing = open("/dev/null", O_RDONLY);
-    setpgid(0, 0);
-    setrlimit(RLIMIT_CORE, &no_core);
-    setrlimit(RLIMIT_FSIZE, &bounded);
-    dup2(nothing, STDIN_FILENO);
-    dup2(out, STDOUT_FILENO);
-    dup2(err, STDERR_FILENO);
-    close(nothing);
-    close(out);
-    close(err);
-    execvp(command[0], command);
-    perror(command[0]);
-    _exit(NOT_STARTED);
+    int ends[2][2];
+    demand(pipe(ends[0]) == 0 && pipe(ends[1]) == 0 && (child = fork()) >= 0, "cannot start a process");
+    for (int i = 0; i < 2; i++) {
+        pipes[i] = (struct pollfd){.fd = ends[i][0], .events = POLLIN};
+        if (child == 0) {
+            dup2(ends[i][1], STDOUT_FILENO + i);
+            close(ends[i][0]);
+        }
+        close(ends[i][1]);
+    }
+    if (child == 0) {
+        const struct rlimit no_core = {0, 0};
+        setpgid(0, 0);
+        setrlimit(RLIMIT_CORE, &no_core);
+        demand(freopen("/dev/null", "r", stdin) != NULL, "/dev/null");
+        execvp(command[0], command);
+        perror(command[0]);
+        _exit(NOT_STARTED);
+    }
+}
+
+/* Returns whether any pipe had something to report. */
+static int read_ready(int timeout_ms)
+{
+    const int ready = poll(pipes, 2, timeout_ms) > 0;
+    for (int i = 0; ready && i < 2; i++) {
+        char chunk[1 << 15];
+        capture *stream = &captures[i];
+        const ssize_t length = pipes[i].revents != 0 ? read(pipes[i].fd, chunk, sizeof chunk) : -1;
+        if (length == 0) {
+            pipes[i].fd = -1;
+        }
+        for (ssize_t at = 0; at < length; at++, stream->total++) {
+            if (stream->total < KEPT_BYTES) {
+                putc(chunk[at], stream->file);
+            }
+            stream->last[stream->total % KEPT_BYTES] = chunk[at];
+        }
+    }
+    return ready;
+}
+
+static void finish(capture *stream)
+{
+    const long long left_out = stream->total > 2 * KEPT_BYTES ? stream->total - 2 * KEPT_BYTES : 0;
+    if (left_out > 0) {
+        fprintf(stream->file, "\n[%lld bytes left out]\n", left_out);
+    }
+    for (long long at = KEPT_BYTES + left_out; at < stream->total; at++) {
+        putc(stream->last[at % KEPT_BYTES], stream->file);
+    }
+    demand(fclose(stream->file) == 0, "cannot keep the output");
+}
+
+/* Of the child's group. 0 where there is no /proc like Linux's. */
+static long long resident_bytes(void)
+{
+    long long total = 0;
+    DIR *processes = opendir("/proc");
+    for (struct dirent *entry; processes != NULL && (entry = readdir(processes)) != NULL;) {
+        char path[512], line[1024];
+        long long group, pages;
+        snprintf(path, sizeof path, "/proc/%s/stat", entry->d_name);
+        FILE *file = atoi(entry->d_name) > 0 ? fopen(path, "r") : NULL;
+        const char *fields = file != NULL && fgets(line, sizeof line, file) != NULL ? strrchr(line, ')') : NULL;
+#define SIX_FIELDS " %*s %*s %*s %*s %*s %*s"
+        if (fields != NULL && sscanf(fields, ") %*s %*s %lld" SIX_FIELDS SIX_FIELDS SIX_FIELDS " %lld", &group, &pages) == 2 &&
+            group == child) {
+            total += pages * sysconf(_SC_PAGESIZE);
+        }
+        if (file != NULL) {
+            fclose(file);
+        }
+    }
+    if (processes != NULL) {
+        closedir(processes);
+    }
+    return total;
+}
+
+static long long disk_bytes(const char *path)
+{
+    struct stat status;
+    if (lstat(path, &status) != 0) {
+        return 0;
+    }
+    long long total = status.st_blocks * 512LL > LEAST_FILE_BYTES ? status.st_blocks * 512LL : LEAST_FILE_BYTES;
+    DIR *folder = S_ISDIR(status.st_mode) ? opendir(path) : NULL;
+    for (struct dirent *entry; folder != NULL && total <= DISK_MIB * MIB && (entry = readdir(folder)) != NULL;) {
+        char within[1024];
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0 &&
+            snprintf(within, sizeof within, "%s/%s", path, entry->d_name) < (int)sizeof within) {
+            total += disk_bytes(within);
+        }
+    }
+    if (folder != NULL) {
+        closedir(folder);
+    }
+    return total;
 }
 
 /* Systems number their signals differently. */
@@ -78,42 +180,68 @@ static long long now_us(void)
     return now.tv_sec * 1000000LL + now.tv_usec;
 }
 
+typedef struct {
+    const char *kind;
+    long long number, elapsed_us;
+} ending;
+
+static ending watch(long long seconds, long long memory_mib, const char *folder)
+{
+    long long elapsed_us = 0, next_survey_us = SURVEY_US;
+    for (long long last_us = now_us();;) {
+        /* The pipes close a moment before the exit status is there. */
+        read_ready(pipes[0].fd < 0 && pipes[1].fd < 0 ? 1 : POLL_MS);
+        const long long gap_us = now_us() - last_us;
+        last_us += gap_us;
+        elapsed_us += gap_us < 0 || gap_us > LONGEST_GAP_US ? POLL_MS * 1000 : gap_us;
+        int status;
+        const pid_t ended = waitpid(child, &status, WNOHANG);
+        demand(ended >= 0 || errno == EINTR, "waitpid");
+        const int surveys = elapsed_us >= next_survey_us;
+        next_survey_us = surveys ? elapsed_us + SURVEY_US : next_survey_us;
+        if ((ended > 0 || surveys) && disk_bytes(folder) > DISK_MIB * MIB) {
+            return (ending){"disk", DISK_MIB, elapsed_us};
+        } else if (ended > 0 && WIFSIGNALED(status)) {
+            return (ending){signal_name(WTERMSIG(status)), WTERMSIG(status), elapsed_us};
+        } else if (ended > 0) {
+            return (ending){"exit", WEXITSTATUS(status), elapsed_us};
+        } else if (elapsed_us / 1000000 >= seconds) {
+            return (ending){"timeout", seconds, elapsed_us};
+        } else if (surveys && resident_bytes() / MIB >= memory_mib) {
+            return (ending){"memory", memory_mib, elapsed_us};
+        }
+    }
+}
+
 int main(int argc, char **argv)
 {
-    if (argc < 4 || atoi(argv[1]) <= 0) {
-        fputs("usage: supervise SECONDS PREFIX COMMAND...\n", stderr);
+    if (argc < 6 || atoll(argv[1]) <= 0 || atoll(argv[2]) <= 0) {
+        fputs("usage: supervise SECONDS MIB FOLDER PREFIX COMMAND...\n", stderr);
         return SET_UP_ERROR;
     }
-    const int seconds = atoi(argv[1]), out = create(argv[2], "out"), err = create(argv[2], "err");
-    const long long start_us = now_us();
-    child = fork();
-    demand(child >= 0, "fork");
-    if (child == 0) {
-        become(argv + 3, out, err);
+    const char *prefix = argv[4];
+    start(argv + 5);
+    const int interrupts[] = {SIGHUP, SIGINT, SIGTERM};
+    for (size_t i = 0; i < sizeof interrupts / sizeof *interrupts; i++) {
+        /* What nohup had ignored stays so. */
+        if (signal(interrupts[i], SIG_IGN) != SIG_IGN) {
+            signal(interrupts[i], interrupt);
+        }
     }
-    signal(SIGALRM, stop_child);
-    signal(SIGHUP, stop_child);
-    signal(SIGINT, stop_child);
-    signal(SIGTERM, stop_child);
-    alarm((unsigned)seconds);
-    int status;
-    while (waitpid(child, &status, 0) < 0) {
-        demand(errno == EINTR, "waitpid");
+    atexit(kill_child);
+    captures[0].file = create(prefix, "out");
+    captures[1].file = create(prefix, "err");
+    const ending end = watch(atoll(argv[1]), atoll(argv[2]), argv[3]);
+    kill_child();
+    waitpid(child, NULL, 0);
+    /* Bounded, because a child that escaped the group may write for ever. */
+    for (int round = 0; round < 256 && read_ready(0); round++) {
     }
-    alarm(0);
-    kill(-child, SIGKILL);
+    finish(&captures[0]);
+    finish(&captures[1]);
 
-    const long long elapsed_us = now_us() - start_us;
-    FILE *end = fdopen(create(argv[2], "end"), "w");
-    demand(end != NULL, argv[2]);
-    if (timed_out) {
-        fprintf(end, "timeout %d", seconds);
-    } else if (WIFSIGNALED(status)) {
-        fprintf(end, "%s %d", signal_name(WTERMSIG(status)), WTERMSIG(status));
-    } else {
-        fprintf(end, "exit %d", WEXITSTATUS(status));
-    }
-    fprintf(end, " %lld\n", elapsed_us > 0 ? elapsed_us : 0);
-    demand(fclose(end) == 0, argv[2]);
+    FILE *file = create(prefix, "end");
+    fprintf(file, "%s %lld %lld\n", end.kind, end.number, end.elapsed_us);
+    demand(fclose(file) == 0, prefix);
     return 0;
 }
