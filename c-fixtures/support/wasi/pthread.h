@@ -19,5 +19,7 @@
 #define pthread_mutex_unlock(mutex) ((void)(mutex))
 #define pthread_cond_wait(condition, mutex) ((void)(condition), (void)(mutex))
 #define pthread_cond_broadcast(condition) ((void)(condition))
+#define pthread_mutex_destroy(mutex) ((void)(mutex))
+#define pthread_cond_destroy(condition) ((void)(condition))
 
 #endif
