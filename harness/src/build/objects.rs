@@ -47,7 +47,9 @@ impl<'a> Compilation<'a> {
 
     fn command(&self) -> Command {
         let mut command = self.builder.toolchain.command();
-        command.arg(if is_cxx(self.source) { "-std=gnu++17" } else { "-std=gnu11" }).arg("-pthread").args(self.flags);
+        command.arg(if is_cxx(self.source) { "-std=gnu++17" } else { "-std=gnu11" });
+        // WASI has no threads, and with this flag its thread-local variables get no storage.
+        command.args((!self.builder.toolchain.is_wasi()).then_some("-pthread")).args(self.flags);
         command
     }
 

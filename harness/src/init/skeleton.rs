@@ -129,7 +129,8 @@ fn definition(api: &Api, function: &String, prototype: &Prototype, support: &Sup
         covering.filter_map(Case::script).all(|script| script.subject.is_empty())
     };
     let rules = rules.filter(|rule| support.refusal.is_none() || survives_a_refusal(rule));
-    let rules = rules.map(|rule| format!("{} ({}): {}.", rule.id, rule.level, rule.rule));
+    let still = if support.refusal.is_some() { "Even so, " } else { "" };
+    let rules = rules.map(|rule| format!("{still}{} ({}): {}.", rule.id, rule.level, rule.rule));
     Ok(format!("\n{}{}\n{{\n    {body}\n}}\n", comment(notes.into_iter().chain(rules)), prototype.head(WIDTH)))
 }
 
