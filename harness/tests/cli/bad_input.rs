@@ -103,3 +103,27 @@ fn a_mistake_in_a_suite(bench: Bench, #[case] file: &str, #[case] old: &str, #[c
     bench.edit(&format!("suite/cases/toy/{file}"), old, new);
     bench.run(&["--lib", "libgood.so"]).refuses(cause);
 }
+
+#[rstest]
+#[case::long(&"sum + ".repeat(10_000))]
+#[case::deep(&"(".repeat(10_000))]
+#[case::signs(&"-".repeat(100_000))]
+fn an_expression_past_the_limit(bench: Bench, #[case] start: &str) {
+    bench.edit("suite/cases/toy/sums.toml", "expect = { sum = 5 }", &format!("relations.huge = '{start}sum == 5'"));
+    assert!(bench.run(&["--lib", "libgood.so"]).refuses("sums.toml:12").stderr.len() < 1000);
+}
+
+#[rstest]
+fn a_huge_file_is_refused_unread(bench: Bench) {
+    std::fs::File::create(bench.path("huge.json")).unwrap().set_len(800 << 20).unwrap();
+    bench.tickproof(&["diff", "huge.json", "huge.json"]).refuses("over the limit");
+}
+
+#[rstest]
+fn results_with_a_byte_order_mark_read_the_same(bench: Bench) {
+    bench.run(&["--lib", "libgood.so"]).exits(0);
+    let text = format!("\u{feff}{}", bench.read("results.json"));
+    bench.write("utf-8.json", &text);
+    bench.write("utf-16.json", text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    bench.tickproof(&["diff", "utf-8.json", "utf-16.json"]).exits(0);
+}

@@ -78,3 +78,56 @@ fn a_file_from_another_editor_reads_the_same(baselined: Bench, #[case] saved: Ve
     baselined.write("known.toml", saved);
     baselined.run(&NARROW).exits(0).prints("1 known-failure");
 }
+
+#[rstest]
+#[case::another_value(NARROW_ADD, "int toy_add(int l, int r) { return (char)(l + r); }")]
+#[case::another_signal(
+    "int toy_add(int l, int r) { if (l > 9) abort(); return l + r; }",
+    "int toy_add(int l, int r) { if (l > 9) raise(SIGSEGV); return l + r; }"
+)]
+#[case::the_other_side(
+    "int toy_add(int l, int r) { return l + r + (l > 9) * getpid(); }",
+    "int toy_add(int l, int r) { return l + r - (l > 9) * getpid(); }"
+)]
+fn a_blessed_entry_accepts_only_that_failure(bench: Bench, #[case] blessed: &str, #[case] later: &str) {
+    bench.library("narrow.so", &[blessed, NEGATE, NAME], &[]);
+    bench.run(&[&NARROW[..], &["--bless"]].concat()).exits(0);
+    bench.run(&NARROW).exits(0);
+    bench.library("narrow.so", &[later, NEGATE, NAME], &[]);
+    bench.run(&NARROW).exits(1).prints("it expects");
+}
+
+#[rstest]
+fn an_intermittent_entry_may_pass(baselined: Bench) {
+    baselined.edit("known.toml", "reason", "intermittent = true\nreason");
+    baselined.run(&NARROW).exits(0);
+    baselined.library("narrow.so", &[ADD, NEGATE, NAME], &[]);
+    baselined.run(&[&NARROW[..], &["--bless"]].concat()).exits(0);
+    assert!(baselined.read("known.toml").contains("Narrow integer."));
+}
+
+#[rstest]
+fn blessing_keeps_the_entries_of_other_targets(baselined: Bench) {
+    baselined.edit("known.toml", "reason", "targets = [\"riscv64gc-unknown-linux-gnu\"]\nreason");
+    baselined.run(&NARROW).exits(1);
+    baselined.run(&["--lib", "libgood.so", "--baseline", "known.toml", "--bless"]).exits(0);
+    assert!(baselined.read("known.toml").contains("Narrow integer."));
+}
+
+#[rstest]
+#[case::library_forgotten(&["--api", "toy"])]
+#[case::a_comparison(&["--lib", "narrow.so", "--against", "./narrow.so"])]
+fn a_run_of_something_else_blesses_nothing(
+    baselined: Bench,
+    #[case] subject: &[&str],
+    #[values(false, true)] names_its_subject: bool,
+) {
+    baselined.write("suite/implementations/toy.c", [ADD, NEGATE, NAME].concat());
+    baselined.edit("suite/cases/toy/api.toml", "dump =", "reference = { sources = ['implementations/toy.c'] }\ndump =");
+    if names_its_subject {
+        baselined.run(&[&NARROW[..], &["--bless"]].concat()).exits(0);
+    }
+    let before = baselined.read("known.toml");
+    baselined.run(&[subject, &["--baseline", "known.toml", "--bless"]].concat()).refuses("bless another file");
+    assert_eq!(baselined.read("known.toml"), before);
+}

@@ -86,3 +86,17 @@ fn filters_choose_cases(bench: Bench) {
     assert_eq!(list(&["sums", "--shard", "2/2"]).stdout, "toy::sums::large\n");
     list(&["--exact", "toy::sums::smal"]).refuses("did you mean `toy::sums::small`?");
 }
+
+#[rstest]
+fn a_rerun_keeps_the_flags_and_no_report_holds_a_macro_s_value(bench: Bench) {
+    bench.library("lib.so", &[NARROW_ADD, NEGATE, NAME], &[]);
+    let run = |flags: &str| {
+        let mut command = bench.run_command(&["--lib", "lib.so", "--html", "page.html", "--junit", "junit.xml"]);
+        crate::bench::Outcome::of(command.env("CFLAGS", flags)).exits(1).stdout.clone()
+    };
+    assert!(run("-O1 -g").contains("CFLAGS='-O1 -g' tickproof run"));
+    let said = run("-DTOKEN=hunter2 -D OTHER=hunter2");
+    for report in ["results.json", "page.html", "junit.xml"].map(|name| bench.read(name)).into_iter().chain([said]) {
+        assert!(!report.contains("hunter2"), "{report}");
+    }
+}
