@@ -29,41 +29,43 @@ jobs:
           - { cell: macos, os: macos-15, shard: 1/1 }
           - { cell: compile-only, os: ubuntu-24.04, shard: 1/1 }
     steps:
-      - uses: actions/checkout@v4
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: actions/checkout@v5
+      - uses: mamba-org/setup-micromamba@v3
         if: matrix.cell == 'compile-only'
       - run: ci/cells/${{ matrix.cell }}.sh --shard ${{ matrix.shard }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: ${{ !cancelled() }}
         with:
           name: results-${{ strategy.job-index }}
           path: target/matrix
           if-no-files-found: ignore
 
-  report:
+  gate:
     needs: cell
     if: ${{ !cancelled() }}
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v5
+      - uses: actions/download-artifact@v7
         with:
           pattern: results-*
           path: results
-      - run: cargo run --locked -- report results/*/*.json --html matrix.html
-      - uses: actions/upload-artifact@v4
+      - run: cargo run --locked -- report --check results/*/*.json --html matrix.html
+      - uses: actions/upload-artifact@v6
         if: ${{ !cancelled() }}
         with:
           name: matrix
           path: matrix.html
+      - name: Every cell left its results
+        run: test "${{ needs.cell.result }}" = success
 
   archive:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - uses: taiki-e/install-action@nextest
       - run: cargo nextest archive --locked --test conformance --archive-file tests.tar.zst
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: tests
           path: tests.tar.zst
@@ -76,9 +78,9 @@ jobs:
       matrix:
         part: [1, 2, 3]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - uses: taiki-e/install-action@nextest
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           name: tests
       - run: cargo nextest run --archive-file tests.tar.zst --workspace-remap . --partition hash:${{ matrix.part }}/3
