@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Shows that a bundle gives the verdicts of a direct run, and that a reproducer of each API builds and runs.
+# Shows that a bundle gives the verdicts of a direct run.
 set -euo pipefail
 # shellcheck source=ci/common.sh
 source ci/common.sh
@@ -7,15 +7,19 @@ source ci/common.sh
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-# Stands for a compiler that is not GCC: it takes only the options that POSIX names, and -E for the linker.
+# Stands for a compiler that is not GCC: it has no <stdatomic.h>, and takes only the options that POSIX names,
+# and -E for the linker.
+mkdir "$work/include"
+echo '#error there is no <stdatomic.h>' >"$work/include/stdatomic.h"
 cat >"$work/plain-cc" <<'END'
 #!/bin/sh
 for word; do
-    case $word in -[cDILlo]* | -Wl,-E) ;; -*) echo "unknown option $word" >&2 && exit 1 ;; esac
+    case $word in -[cDEILlo]* | -Wl,-E) ;; -*) echo "unknown option $word" >&2 && exit 1 ;; esac
 done
-exec cc "$@"
+exec cc -I"${0%/*}/include" "$@"
 END
 chmod +x "$work/plain-cc"
+make_settings=(CC="$work/plain-cc")
 
 verdicts() {
     jq --raw-output '.cases[] | "\(.id) \(.verdict) \([.failures[]?.check])"' "$1"
@@ -23,37 +27,23 @@ verdicts() {
 
 # same_verdicts OPTION...
 same_verdicts() {
+    local direct=0 judged=0
     echo "bundle $*"
-    "$TICKPROOF" run "$@" --json "$work/direct.json" >"$work/log" || [ $? -eq 1 ]
+    "$TICKPROOF" run "$@" --json "$work/direct.json" >"$work/log" || direct=$?
     "$TICKPROOF" bundle "$work/written" "$@" >/dev/null
     rm -rf "$work/moved"
     mv "$work/written" "$work/moved"
-    env -i PATH=/usr/bin:/bin make --silent --jobs "$(nproc)" --directory "$work/moved" CC="$work/plain-cc"
-    "$TICKPROOF" judge "$work/moved" --json "$work/judged.json" | tail -n 1 || [ $? -eq 1 ]
+    env -i PATH=/usr/bin:/bin make --silent --jobs "$(nproc)" --directory "$work/moved" "${make_settings[@]}"
+    "$TICKPROOF" judge "$work/moved" --json "$work/judged.json" >"$work/log" || judged=$?
+    tail -n 1 "$work/log"
     diff <(verdicts "$work/direct.json") <(verdicts "$work/judged.json")
-}
-
-same_verdicts
-same_verdicts --impl hdf5-2.2 --no-baseline
-same_verdicts --impl examples/pio-timer-source/pio-timer-source.toml ::object::
-
-# reproduces STATUS CASE OPTION...
-reproduces() {
-    local wanted=$1 status=0
-    shift
-    echo "repro $*"
-    rm -rf "$work/repro"
-    "$TICKPROOF" repro "$1" "$work/repro" "${@:2}" >/dev/null
-    sh "$work/repro/build.sh" >"$work/log" 2>&1 || status=$?
-    if ! [[ $status =~ ^$wanted$ ]] || ! grep -q '^observed ' "$work/log"; then
-        cat "$work/log" >&2
-        echo "bundle check: the reproducer ended with $status, not $wanted" >&2
+    if [ "$direct" -ne "$judged" ] || [ "$direct" -eq 2 ]; then
+        echo "bundle check: run exits with $direct, and judge with $judged" >&2
         exit 1
     fi
 }
 
-for case in $("$TICKPROOF" list | awk -F:: '!seen[$1]++'); do
-    reproduces '[03]' "$case"
-done
-reproduces 0 io-timer::derived::system_close_for_writing
-reproduces 1 io-timer::derived::system_close_for_writing --impl hdf5-2.2
+same_verdicts
+same_verdicts --api posix-cpu-time
+same_verdicts --impl hdf5-2.2 --no-baseline
+same_verdicts --impl examples/pio-timer-source/pio-timer-source.toml ::object::

@@ -26,6 +26,7 @@ pub use emulator::Emulator;
 pub use environment::{flag_assignments, redacted};
 pub use library::{Library, is_library};
 pub use link::{Linkage, find_headers, header_flags};
+pub use parts::{Part, is_linker_script};
 pub use reference::{
     LibraryKind, cross_reference, embedded_reference, library_stem, rust_library_folder, source_reference,
 };

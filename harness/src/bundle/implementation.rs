@@ -1,13 +1,16 @@
 //! Copies the files of the implementation under test into a bundle.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
+use object::archive::THIN_MAGIC;
 use walkdir::WalkDir;
 
 use super::index::{Original, SUITE, Shipment};
-use crate::build::{Library, LibraryKind, find_headers, is_cxx};
+use crate::build::{Library, LibraryKind, Part, find_headers, is_cxx, is_linker_script};
 use crate::disk::OutputFolder;
 use crate::embedded::HOST;
 use crate::engine::Candidate;
@@ -40,8 +43,8 @@ impl Copied {
             copy_headers(std::path::absolute(source)?.parent().unwrap_or(source), 1, folder, &home)?;
             copied.sources.push(format!("{home}/source.c"));
         }
-        for (number, library) in manifest.libraries.iter().enumerate() {
-            ensure!(library.is_file(), "there is no library {}{}", library.display(), manifest.install_advice());
+        let libraries: Vec<_> = manifest.libraries.iter().map(|named| files_of(candidate, named)).try_collect()?;
+        for (number, library) in libraries.iter().flatten().enumerate() {
             let real = fs::canonicalize(library)?;
             copied.libraries.push(copy_library(library, folder, &format!("implementation/lib{number}"))?);
             copied.origins.extend(real.parent().map(Path::to_owned));
@@ -65,6 +68,26 @@ impl Copied {
         }
         Ok(words.into_iter().chain(candidate.manifest().ldflags.iter().cloned()).collect())
     }
+}
+
+/// The library itself, or those that it leads to if it is a linker script.
+fn files_of(candidate: &Candidate, named: &Path) -> Result<Vec<PathBuf>> {
+    ensure!(named.is_file(), "there is no library {}{}", named.display(), candidate.manifest().install_advice());
+    let files = match is_linker_script(named) {
+        true => Part::all_of(&*candidate.session().builder()?, named)?.iter().map(|p| p.library.path.clone()).collect(),
+        false => vec![named.to_owned()],
+    };
+    let is_thin = |file: &&PathBuf| {
+        let mut start = [0; THIN_MAGIC.len()];
+        File::open(file).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == THIN_MAGIC
+    };
+    if let Some(thin) = files.iter().find(is_thin) {
+        bail!(
+            "{} is a thin archive, which holds no code to copy; name it on the target: make LIBS=...",
+            thin.display()
+        );
+    }
+    Ok(files)
 }
 
 /// What judging checks to be unchanged.

@@ -304,6 +304,30 @@ fn a_library_whose_code_would_not_run_is_refused(bench: Bench) {
     }
     make(&bench, &["LIBS=../libuser.a ../libhelp.so"]).exits(0);
     judge(&bench, &[]).exits(0);
+
+    let wrapper = r#"#include <dlfcn.h>
+        int toy_add(int a, int b) { return ((int (*)(int, int))dlsym(RTLD_NEXT, "toy_add"))(a, b); }"#;
+    bench.library("libwrapper.so", &[wrapper, NEGATE, NAME], &["-D_GNU_SOURCE"]);
+    make(&bench, &["LIBS=../libwrapper.so ../libbad.so"]).exits(0);
+    judge(&bench, &[]).exits(1).prints("sum = 4465");
+}
+
+#[cfg(target_os = "linux")]
+#[rstest]
+fn files_that_a_library_only_refers_to_are_followed(bench: Bench) {
+    let Some(_) = tools::find(&["make"]) else { return };
+    bench.write("libscript.so", "INPUT(libgood.so)\n");
+    bundle(&bench, &["--lib", "libscript.so", "large"]).exits(0);
+    make(&bench, &[]).exits(0);
+    judge(&bench, &[]).exits(0);
+
+    bench.library("libgood.a", &[ADD, NEGATE, NAME], &[]);
+    bench.tool("ar", &["rcsT", "libthin.a", "libgood.a.o"]);
+    bundle(&bench, &["--lib", "libthin.a"]).refuses("name it on the target");
+    make(&bench, &["LIBS=../libthin.a"]).exits(0);
+    judge(&bench, &[]).exits(0);
+    bench.library("libgood.a", &[NARROW_ADD, NEGATE, NAME], &[]);
+    judge(&bench, &[]).refuses("libgood.a.o is not the file");
 }
 
 #[rstest]

@@ -24,7 +24,7 @@ fi
 try_link() {
     output=$1
     shift
-    $CC $CFLAGS $LDFLAGS -o "$output$suffix" "$@" $system >"$log" 2>&1
+    $CC $CFLAGS $LDFLAGS $keep_all -o "$output$suffix" "$@" $system >"$log" 2>&1
 }
 
 fail_with_log() {
@@ -43,11 +43,13 @@ write_needs() {
 # Each of these is used only if the system takes it. -E lets a library find a fixture's scripted clock.
 optional="-lpthread -lm -ldl"
 case $(uname -s) in Linux | *BSD) optional="$optional -Wl,-E" ;; esac
-system=
+system='' keep_all=''
 echo 'int main(void) { return 0; }' >"$made/empty.c"
 for word in $optional; do
     if try_link "$made/loads" "$made/empty.c" "$word"; then system="$system $word"; fi
 done
+# Some linkers drop a library that nothing calls by name, such as the one behind a wrapper.
+if try_link "$made/loads" "$made/empty.c" -Wl,--no-as-needed; then keep_all=-Wl,--no-as-needed; fi
 
 # What a library may import from a fixture, such as a scripted clock, is in the objects that link without it.
 # One may need another that comes later, so this goes on until none is added.
@@ -170,7 +172,7 @@ has "$present" "$@" || fail_with_log "cannot link a program for $api with: $*"
 linked_in=" $(symbols_of "$made/loads$suffix" | awk '$2 ~ /^[TWi]$/ { printf "%s ", $1 }')"
 stubs=
 while IFS=$tab read -r use function symbol role kind file; do
-    [ "$use" = function ] && [ "$file" != - ] || continue
+    if [ "$use" != function ] || [ "$file" = - ]; then continue; fi
     case $linked_in in *" $prefix$symbol "*) form=static ;; *" ${prefix}fx_begin "*) form=shared ;; *) form=$kind ;; esac
     [ "$role" != named ] || [ "$kind" = either ] || [ "$form" = "$kind" ] ||
         fail "the linker takes $symbol from another file than $file, which comes first; name libraries of one kind"
@@ -189,14 +191,19 @@ done
 [ -n "$named" ] || folders=$folders$dependency_folders
 printf '%s' "$folders" >"$made/folders"
 
-# The compiler knows which headers CFLAGS led it to. A last 3 marks the system's.
+# The tools know what they read: through CFLAGS, a search path, a linker script or a thin archive. Left out are the
+# system's headers, which a last 3 marks, and what any program is linked with.
 for header in $headers; do echo "#include <$header>"; done >"$made/headers.c"
+try_link "$made/traced" "$made/empty.c" -Wl,-t || :
+mv "$log" "$made/usual"
+try_link "$made/traced" $locator "$made/needs.c" $helpers $own_objects "$@" -Wl,-t || :
 {
     echo settings.sh
     for folder in implementation "suite/include/$api"; do
         [ ! -d "$folder" ] || find "$folder" -type f
     done
     grep -v '^own' "$made/files" | cut -f 3
+    grep -Fvx -f "$made/usual" "$log" || :
     eval "$CC $CFLAGS $header_flags -E \"\$made/headers.c\"" 2>/dev/null | sed -n 's/^#[a-z ]*[0-9]* "\(.*\)"[ 12]*$/\1/p'
 } | grep -v '^made/' | checksums >"$made/inputs"
 {

@@ -18,11 +18,18 @@ BEGIN { OFS = "\t" }
     sub(/@.*/, "", name)
 }
 $2 ~ /^[A-TV-Ziu]$/ && !(name in definer) { definer[name] = files }
+$2 ~ /^[TWi]$/ && definer[name] != files && about[files] !~ /^[a-z]*\tstatic/ && !(name in next_definer) {
+    next_definer[name] = files
+}
 $2 ~ /^[Uvw]$/ { needs[files, name] }
 
 END {
     for (i = split(all_symbols, symbols, " "); i > 0; i--) {
-        if (symbols[i] in definer) useful[definer[symbols[i]]] = 1
+        if (!(symbols[i] in definer)) continue
+        first = definer[symbols[i]]
+        useful[first] = 1
+        # A wrapper asks the loader for the next definition.
+        if (((first, "dlsym") in needs) && (symbols[i] in next_definer)) useful[next_definer[symbols[i]]] = 1
     }
     do {
         added = 0
