@@ -37,7 +37,11 @@ known=cfa-stats::report::name_long
 
 expect passes "known-failure: " cargo test --test conformance
 sed -n 's/^test \(cfa-stats::[^ ]*\) .*/\1/p' "$work/log" | sort | diff <("$TICKPROOF" list --api cfa-stats | sort) -
+# The page's settings for nextest, as they are written there.
+sed -n '/^mkdir -p .config/,/^END/p' "$root/docs/cargo-test.md" | PATH=$(dirname "$TICKPROOF"):$PATH sh
 expect passes "$known" cargo nextest run
+expect fails "TICKPROOF_LIB is set" env TICKPROOF_LIB=left-over.so cargo test --test conformance
+expect passes "against libacme_stats.so" cargo test --test conformance tally
 
 rm tests/baseline.toml
 expect passes "1 failure known" env TICKPROOF_BLESS=1 cargo test --test conformance
