@@ -32,7 +32,7 @@ run_cell() {
     results="$TICKPROOF_RESULTS/$(basename "$0" .sh)"
     build_tickproof
     mkdir -p "$TICKPROOF_RESULTS"
-    "$TICKPROOF" run --json "$results.json" --junit "$results.xml" "$@"
+    "$TICKPROOF" run --json "$results.json" --junit "$results.xml" --baseline "$checkout/ci/cells/gaps.toml" "$@"
 }
 
 # cross_cell TRIPLE OPTION...
