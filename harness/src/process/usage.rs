@@ -1,7 +1,8 @@
-//! How much memory and disk a running program holds.
+//! How much memory, disk and processor time a running program has.
 
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
+use std::time::Duration;
 
 use walkdir::WalkDir;
 
@@ -23,13 +24,29 @@ pub fn peak_memory(process: u32) -> u64 {
     status_bytes(process, "VmHWM:")
 }
 
-/// The resident bytes of a process group and of all that descends from it.
-pub fn group_memory(leader: u32) -> u64 {
+/// Of a process group and of all that descends from it.
+pub struct GroupUsage {
+    pub resident_bytes: u64,
+    pub processor_time: Duration,
+    /// A thread is running, or waiting for a processor. False where the system does not tell.
+    pub wants_to_run: bool,
+}
+
+pub fn of_group(leader: u32) -> GroupUsage {
     let (mut members, mut others): (Vec<_>, Vec<_>) = processes().into_iter().partition(|that| that.group == leader);
     while let Some(child) = others.iter().position(|that| members.iter().any(|member| member.id == that.parent)) {
         members.push(others.swap_remove(child));
     }
-    members.iter().map(Process::resident_bytes).sum()
+    GroupUsage {
+        resident_bytes: members.iter().map(Process::resident_bytes).sum(),
+        processor_time: members.iter().map(|member| member.processor_time).sum(),
+        wants_to_run: members.iter().any(Process::wants_to_run),
+    }
+}
+
+/// The fields of a `stat` file that follow the command's name. The state is the first.
+fn stat_fields(folder: &Path) -> Option<String> {
+    Some(String::from_utf8_lossy(&std::fs::read(folder.join("stat")).ok()?).rsplit_once(") ")?.1.to_owned())
 }
 
 fn status_bytes(process: u32, key: &str) -> u64 {
@@ -42,11 +59,18 @@ pub struct Process {
     pub id: u32,
     pub parent: u32,
     group: u32,
+    /// With that of the children that it has waited for.
+    processor_time: Duration,
     /// Where it comes with the list.
     resident_kib: Option<u32>,
 }
 
 impl Process {
+    fn wants_to_run(&self) -> bool {
+        let mut threads = std::fs::read_dir(format!("/proc/{}/task", self.id)).into_iter().flatten().flatten();
+        threads.any(|thread| stat_fields(&thread.path()).is_some_and(|fields| fields.starts_with('R')))
+    }
+
     fn resident_bytes(&self) -> u64 {
         self.resident_kib.map_or_else(|| status_bytes(self.id, "VmRSS:"), |kib| u64::from(kib) << 10)
     }
@@ -56,11 +80,12 @@ impl Process {
 pub fn processes() -> Vec<Process> {
     let read = |entry: std::fs::DirEntry| {
         let id = entry.file_name().to_str()?.parse().ok()?;
-        let status = std::fs::read(entry.path().join("stat")).ok()?;
-        let status = String::from_utf8_lossy(&status);
-        // After the command name come the state, the parent and the group.
-        let mut numbers = status.rsplit_once(") ")?.1.split(' ').skip(1).map_while(|field| field.parse().ok());
-        Some(Process { id, parent: numbers.next()?, group: numbers.next()?, resident_kib: None })
+        let fields = stat_fields(&entry.path())?;
+        let mut numbers = fields.split(' ').skip(1).map(|field| field.parse::<u32>().unwrap_or(0));
+        let (parent, group) = (numbers.next()?, numbers.next()?);
+        // User and system time, its own and its children's, in hundredths of a second.
+        let processor_time = Duration::from_millis(10 * numbers.skip(8).take(4).map(u64::from).sum::<u64>());
+        Some(Process { id, parent, group, processor_time, resident_kib: None })
     };
     std::fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(read).collect()
 }
@@ -70,7 +95,7 @@ pub fn processes() -> Vec<Process> {
     let read = |line: &str| {
         let mut numbers = line.split_whitespace().map_while(|field| field.parse().ok());
         let (id, parent, group) = (numbers.next()?, numbers.next()?, numbers.next()?);
-        Some(Process { id, parent, group, resident_kib: Some(numbers.next()?) })
+        Some(Process { id, parent, group, processor_time: Duration::ZERO, resident_kib: Some(numbers.next()?) })
     };
     let listing = std::process::Command::new("ps").args(["-Ao", "pid=,ppid=,pgid=,rss="]).output();
     String::from_utf8_lossy(&listing.map(|ps| ps.stdout).unwrap_or_default()).lines().filter_map(read).collect()

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::usage;
+use super::usage::{self, GroupUsage};
 use crate::model::Ending;
 
 /// Looks come every few milliseconds, so after a longer gap the harness was suspended.
@@ -11,6 +11,8 @@ const LONGEST_GAP: Duration = Duration::from_secs(1);
 /// Most cases end before the first of these, and so cost no measuring.
 const GLANCE_EVERY: Duration = Duration::from_millis(20);
 const SURVEY_EVERY: Duration = Duration::from_millis(200);
+/// However busy the machine is, a program gets no more than this many times its limit.
+const LONGEST_STRETCH: u32 = 10;
 
 #[derive(Clone, Copy)]
 pub struct Limits<'a> {
@@ -27,8 +29,11 @@ pub struct Watch<'a> {
     last_look: Instant,
     /// Less the time for which the harness was suspended.
     elapsed: Duration,
-    next_glance: Duration,
-    next_survey: Duration,
+    /// The part of that in which the program was ready to run, and others had the processors.
+    starved: Duration,
+    last_glance: Duration,
+    last_survey: Duration,
+    processor_time: Duration,
     was_suspended: bool,
 }
 
@@ -39,8 +44,10 @@ impl<'a> Watch<'a> {
             leader,
             last_look: Instant::now(),
             elapsed: Duration::ZERO,
-            next_glance: GLANCE_EVERY,
-            next_survey: SURVEY_EVERY,
+            starved: Duration::ZERO,
+            last_glance: Duration::ZERO,
+            last_survey: Duration::ZERO,
+            processor_time: Duration::ZERO,
             was_suspended: false,
         }
     }
@@ -63,18 +70,31 @@ impl<'a> Watch<'a> {
 
     /// The limit that the program has passed, if any.
     pub fn breach(&mut self) -> Option<Ending> {
-        if self.elapsed >= self.limits.time {
-            return Some(Ending::TimedOut(self.limits.time));
+        let mut resident_bytes = 0;
+        if self.elapsed - self.last_glance >= GLANCE_EVERY {
+            (self.last_glance, resident_bytes) = (self.elapsed, usage::peak_memory(self.leader));
         }
-        let is_due = |next: &mut Duration, every| (self.elapsed >= *next).then(|| *next = self.elapsed + every);
-        is_due(&mut self.next_glance, GLANCE_EVERY)?;
-        let surveys = is_due(&mut self.next_survey, SURVEY_EVERY).is_some();
-        let is_over = |mib: &u64| {
-            let most = mib.saturating_mul(1 << 20);
-            usage::peak_memory(self.leader) > most || surveys && usage::group_memory(self.leader) > most
-        };
-        let of_memory = self.limits.memory_mib.filter(is_over).map(Ending::OverMemory);
+        let surveys = self.elapsed - self.last_survey >= SURVEY_EVERY;
+        if surveys {
+            resident_bytes = resident_bytes.max(self.survey().resident_bytes);
+        }
+        let time = self.limits.time;
+        if self.elapsed - self.starved >= time || self.elapsed / LONGEST_STRETCH >= time {
+            return Some(Ending::TimedOut(time));
+        }
+        let of_memory = self.limits.memory_mib.filter(|mib| resident_bytes >> 20 >= *mib).map(Ending::OverMemory);
         of_memory.or_else(|| surveys.then(|| self.disk_breach()).flatten())
+    }
+
+    /// One look stands for all the time since the last, which is right on average.
+    fn survey(&mut self) -> GroupUsage {
+        let usage = usage::of_group(self.leader);
+        if usage.wants_to_run {
+            let given = usage.processor_time.saturating_sub(self.processor_time);
+            self.starved += (self.elapsed - self.last_survey).saturating_sub(given);
+        }
+        (self.last_survey, self.processor_time) = (self.elapsed, usage.processor_time);
+        usage
     }
 
     pub fn disk_breach(&self) -> Option<Ending> {

@@ -377,6 +377,16 @@ fn limits_hold_on_the_target(bench: Bench, #[case] mischief: &str, #[case] says:
     assert!(!bench.path("my bundle/made/work").exists());
 }
 
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[rstest]
+fn waiting_for_a_processor_is_not_hanging(bench: Bench) {
+    let Some(_) = tools::find(&["make"]) else { return };
+    misbehave(&bench, crate::limits::CROWDED_OUT);
+    bundle(&bench, &["--lib", "lib.so", "--timeout", "2", "negate"]).exits(0);
+    make(&bench, &[]).exits(0);
+    judge(&bench, &[]).exits(0);
+}
+
 #[rstest]
 fn a_library_that_always_hangs_costs_few_timeouts(bench: Bench) {
     let Some(_) = tools::find(&["make"]) else { return };

@@ -113,6 +113,30 @@ fn a_suspended_run_does_not_time_out(bench: Bench) {
     assert_eq!(run.wait().unwrap().code(), Some(0));
 }
 
+/// Works for 0.6 s on one processor that it shares with four others, which are no part of the case.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+pub const CROWDED_OUT: &str = r#"extern int sched_getcpu(void), sched_setaffinity(int, size_t, void *);
+    extern long clock(void);
+    unsigned char cores[512] = {0};
+    const int core = sched_getcpu(), fixture = getpid();
+    cores[core / 8] = 1 << core % 8;
+    sched_setaffinity(0, sizeof cores, cores);
+    if (fork() == 0) {
+        setpgid(0, 0);
+        for (int i = 0; i < 4; i++) if (fork() == 0) { alarm(30); while (kill(fixture, 0) == 0) {} _exit(0); }
+        _exit(0);
+    }
+    while (clock() < 600000) {}"#;
+
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[rstest]
+#[case::waits_for_its_turn(CROWDED_OUT, 0)]
+#[case::spins("for (;;) {}", 1)]
+fn waiting_for_a_processor_is_not_hanging(bench: Bench, #[case] mischief: &str, #[case] status: i32) {
+    misbehave(&bench, mischief);
+    bench.run(&["--lib", "lib.so", "--timeout", "2", "negate"]).exits(status);
+}
+
 #[rstest]
 fn nohup_protects_a_run(bench: Bench) {
     let (mut run, id) = waiting_run(&bench, "trap '' HUP", &[]);

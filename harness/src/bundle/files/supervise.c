@@ -17,9 +17,9 @@
 
 enum { SET_UP_ERROR = 2, NOT_STARTED = 127, INTERRUPTED = 130 };
 /* The limits of a direct run (docs/limits.md). */
-enum { MIB = 1 << 20, DISK_MIB = 256, LEAST_FILE_BYTES = 4096, KEPT_BYTES = 128 << 10 };
+enum { MIB = 1 << 20, DISK_MIB = 256, LEAST_FILE_BYTES = 4096, KEPT_BYTES = 128 << 10, LONGEST_STRETCH = 10 };
 /* After a gap that is longer than the longest, we were suspended. */
-enum { POLL_MS = 20, SURVEY_US = 100000, LONGEST_GAP_US = 1000000 };
+enum { POLL_MS = 20, SURVEY_US = 200000, LONGEST_GAP_US = 1000000 };
 
 /* The start of a stream goes to the file at once, and its end when that is known. */
 typedef struct {
@@ -118,24 +118,54 @@ static void finish(capture *stream)
     demand(fclose(stream->file) == 0, "cannot keep the output");
 }
 
-/* Of the child's group. 0 where there is no /proc like Linux's. */
-static long long resident_bytes(void)
+/* Of the child's group. All 0 where there is no /proc like Linux's. */
+typedef struct {
+    long long resident_bytes, processor_us;
+    int wants_to_run;
+} usage;
+
+/* The fields of FOLDER/ENTRY/stat that follow the command's name. The state is the first. */
+static const char *stat_fields(const char *folder, const struct dirent *entry)
 {
-    long long total = 0;
+    static char line[1024];
+    snprintf(line, sizeof line, "%s/%s/stat", folder, entry->d_name);
+    FILE *file = atoi(entry->d_name) > 0 ? fopen(line, "r") : NULL;
+    if (file == NULL) {
+        return "";
+    }
+    const char *name_end = fgets(line, sizeof line, file) != NULL ? strrchr(line, ')') : NULL;
+    fclose(file);
+    return name_end != NULL ? name_end + 2 : "";
+}
+
+static int wants_to_run(int process)
+{
+    char folder[64];
+    int found = 0;
+    snprintf(folder, sizeof folder, "/proc/%d/task", process);
+    DIR *threads = opendir(folder);
+    for (struct dirent *entry; threads != NULL && !found && (entry = readdir(threads)) != NULL;) {
+        found = stat_fields(folder, entry)[0] == 'R';
+    }
+    if (threads != NULL) {
+        closedir(threads);
+    }
+    return found;
+}
+
+static usage survey(void)
+{
+    static const char layout[] = "%*s %*s %lld %*s %*s %*s %*s %*s %*s %*s %*s %lld %lld %lld %lld"
+                                 " %*s %*s %*s %*s %*s %*s %lld";
+    usage total = {0, 0, 0};
     DIR *processes = opendir("/proc");
     for (struct dirent *entry; processes != NULL && (entry = readdir(processes)) != NULL;) {
-        char path[512], line[1024];
-        long long group, pages;
-        snprintf(path, sizeof path, "/proc/%s/stat", entry->d_name);
-        FILE *file = atoi(entry->d_name) > 0 ? fopen(path, "r") : NULL;
-        const char *fields = file != NULL && fgets(line, sizeof line, file) != NULL ? strrchr(line, ')') : NULL;
-#define SIX_FIELDS " %*s %*s %*s %*s %*s %*s"
-        if (fields != NULL && sscanf(fields, ") %*s %*s %lld" SIX_FIELDS SIX_FIELDS SIX_FIELDS " %lld", &group, &pages) == 2 &&
+        long long group, ticks[4], pages;
+        if (sscanf(stat_fields("/proc", entry), layout, &group, ticks, ticks + 1, ticks + 2, ticks + 3, &pages) == 6 &&
             group == child) {
-            total += pages * sysconf(_SC_PAGESIZE);
-        }
-        if (file != NULL) {
-            fclose(file);
+            total.resident_bytes += pages * sysconf(_SC_PAGESIZE);
+            total.processor_us += (ticks[0] + ticks[1] + ticks[2] + ticks[3]) * 1000000 / sysconf(_SC_CLK_TCK);
+            total.wants_to_run |= wants_to_run(atoi(entry->d_name));
         }
     }
     if (processes != NULL) {
@@ -187,7 +217,9 @@ typedef struct {
 
 static ending watch(long long seconds, long long memory_mib, const char *folder)
 {
-    long long elapsed_us = 0, next_survey_us = SURVEY_US;
+    /* The child is starved while it is ready to run, and others have the processors. */
+    long long elapsed_us = 0, last_survey_us = 0, starved_us = 0;
+    usage used = {0, 0, 0};
     for (long long last_us = now_us();;) {
         /* The pipes close a moment before the exit status is there. */
         read_ready(pipes[0].fd < 0 && pipes[1].fd < 0 ? 1 : POLL_MS);
@@ -197,17 +229,24 @@ static ending watch(long long seconds, long long memory_mib, const char *folder)
         int status;
         const pid_t ended = waitpid(child, &status, WNOHANG);
         demand(ended >= 0 || errno == EINTR, "waitpid");
-        const int surveys = elapsed_us >= next_survey_us;
-        next_survey_us = surveys ? elapsed_us + SURVEY_US : next_survey_us;
+        const int surveys = elapsed_us - last_survey_us >= SURVEY_US;
+        if (surveys) {
+            const long long before_us = used.processor_us;
+            used = survey();
+            const long long given_us = used.processor_us > before_us ? used.processor_us - before_us : 0;
+            const long long denied_us = elapsed_us - last_survey_us - given_us;
+            starved_us += used.wants_to_run && denied_us > 0 ? denied_us : 0;
+            last_survey_us = elapsed_us;
+        }
         if ((ended > 0 || surveys) && disk_bytes(folder) > DISK_MIB * MIB) {
             return (ending){"disk", DISK_MIB, elapsed_us};
         } else if (ended > 0 && WIFSIGNALED(status)) {
             return (ending){signal_name(WTERMSIG(status)), WTERMSIG(status), elapsed_us};
         } else if (ended > 0) {
             return (ending){"exit", WEXITSTATUS(status), elapsed_us};
-        } else if (elapsed_us / 1000000 >= seconds) {
+        } else if ((elapsed_us - starved_us) / 1000000 >= seconds || elapsed_us / LONGEST_STRETCH / 1000000 >= seconds) {
             return (ending){"timeout", seconds, elapsed_us};
-        } else if (surveys && resident_bytes() / MIB >= memory_mib) {
+        } else if (used.resident_bytes / MIB >= memory_mib) {
             return (ending){"memory", memory_mib, elapsed_us};
         }
     }
