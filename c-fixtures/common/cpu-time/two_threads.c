@@ -26,8 +26,9 @@ int main(int argc, char **argv)
     FX_INT("worked_ns", worker.worked_ns);
     FX_INT("gained_while_it_lives_ns", blocked_ns - before_ns);
     FX_INT("gained_once_it_ended_ns", ended_ns - before_ns);
-    /* Without a thread's clock, all that is known is that the two took turns. */
-    FX_INT("sum_of_threads_ns", own == NULL ? elapsed_ns : own_gain_ns + worker.last_ns);
+    /* Without a thread's clock that shows the work, all that is known is that the two took turns. */
+    const bool can_add_up = own != NULL && worker.last_ns - worker.first_ns >= worker.worked_ns / 2;
+    FX_INT("sum_of_threads_ns", can_add_up ? own_gain_ns + worker.last_ns : elapsed_ns);
     FX_INT("workers_first_ns", worker.first_ns);
     FX_INT("workers_gain_ns", worker.last_ns - worker.first_ns);
     return fx_end();

@@ -54,7 +54,9 @@ fn clock_of(case: &Case) -> Option<&String> {
 }
 
 fn health(api: &Api, results: &[&CaseResult]) -> Health {
-    if let Some(wrong) = results.iter().find(|result| result.verdict.is_defect()) {
+    // The earliest rules are the plainest, and one mistake breaks many.
+    let place = |result: &&&CaseResult| result.covers.iter().map(|id| api.requirements.get_index_of(id)).min();
+    if let Some(wrong) = results.iter().filter(|result| result.verdict.is_defect()).min_by_key(place) {
         let rule = wrong.covers.iter().map(|id| format!("{id}: {}", api.requirements[id].rule)).join("; ");
         return Health::Wrong { case: wrong.id.clone(), rule };
     }
