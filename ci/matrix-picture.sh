@@ -8,11 +8,15 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 results=()
-for name in reference llvm-{8,13,14,16,19,22} hdf5-2.2 hdf5-2.2-mpich realm-25.6; do
-    "$tickproof" run --impl "$name" --json "$work/$name.json" | tail -n 1
-    results+=("$work/$name.json")
-done
-"$tickproof" report "${results[@]}" --html "$work/matrix.html" >/dev/null
+record() {
+    "$tickproof" run --impl "$@" --json "$work/$1.json" >/dev/null || [ $? -eq 1 ]
+    results+=("$work/$1.json")
+}
+record llvm-8 --no-baseline
+record llvm-19
+record llvm-22
+record realm-25.6 --no-baseline
+"$tickproof" report "${results[@]}" --html "$work/matrix.html"
 
 options=(--headless --disable-gpu --no-first-run --disable-background-networking --disable-component-update --disable-sync)
 [ "$(id -u)" -ne 0 ] || options+=(--no-sandbox)

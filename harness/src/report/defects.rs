@@ -1,6 +1,7 @@
 //! Groups failing cases by their cause, as far as results can tell it.
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
 
 use indexmap::IndexMap;
 use itertools::Itertools;
@@ -24,7 +25,8 @@ pub enum Likeness<'a> {
     /// One failed assertion is one defect, whichever rule led there.
     LastWords(&'a str),
     Manner {
-        rules: &'a [RequirementId],
+        /// The first that the case covers. Further ones would split a defect by every combination of rules.
+        rule: Option<&'a RequirementId>,
         ending: Option<&'a str>,
         /// Each failed check, the side that it fails on, and whether its values repeat.
         checks: Vec<(&'a str, Option<&'a str>, bool)>,
@@ -34,8 +36,13 @@ pub enum Likeness<'a> {
 /// Every defect of a run, from the gravest: new before known, then crashes, then by level and size.
 pub fn of(results: &Results) -> Vec<Defect<'_>> {
     let mut groups = IndexMap::<(ApiId, Verdict, Likeness), Vec<&CaseResult>>::new();
-    for case in results.cases.iter().filter(|case| case.verdict.fails_the_run() || is_known(case)) {
-        let likeness = cause_of(case).map_or_else(|| likeness(case), Likeness::Cause);
+    let failing = results.cases.iter().filter(|case| case.verdict.fails_the_run() || is_known(case));
+    let by_id: HashMap<&str, &CaseResult> = failing.clone().map(|case| (&*case.id, case)).collect();
+    for case in failing {
+        // A circumstance is not to blame where the case fails without it too.
+        let plain = case.circumstance.as_ref().and(case.id.rsplit_once('.')).and_then(|(id, _)| by_id.get(id));
+        let leader = plain.copied().filter(|plain| plain.verdict == case.verdict).unwrap_or(case);
+        let likeness = cause_of(case).map_or_else(|| likeness(leader), Likeness::Cause);
         groups.entry((case.id.api(), case.verdict, likeness)).or_default().push(case);
     }
     let defects = groups.into_values().map(|mut cases| {
@@ -59,7 +66,7 @@ pub fn likeness(case: &CaseResult) -> Likeness<'_> {
         (Some(function), _) => Likeness::Function(function),
         (None, Some(words)) => Likeness::LastWords(words),
         (None, None) => Likeness::Manner {
-            rules: &case.covers,
+            rule: case.covers.first(),
             ending: case.reason.as_deref(),
             checks: checks.sorted().dedup().collect(),
         },
@@ -168,6 +175,15 @@ mod tests {
     fn the_example_has_the_least_input() {
         let given = |name, bytes| CaseResult { input: Some(Given::new(b"", bytes)), ..failing(name, "R1", "above") };
         assert_eq!(groups(vec![given("large", 90), given("small", 9)]), ["small large"]);
+    }
+
+    #[test]
+    fn a_circumstance_is_a_defect_only_where_the_plain_case_passes() {
+        let forked = |name| CaseResult { circumstance: Some("fork".into()), ..failing(name, "FORK", "above") };
+        assert_eq!(
+            groups(vec![forked("a.fork"), forked("b.fork"), failing("a", "R1", "above")]),
+            ["a a.fork", "b.fork"]
+        );
     }
 
     #[test]

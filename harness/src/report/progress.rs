@@ -51,7 +51,8 @@ impl Progress {
             }
             Event::Finished(results) => {
                 self.bar.finish_and_clear();
-                print(&terminal::summary(results, self.verbose));
+                let has_logged = self.bar.is_hidden() && results.cases.len() >= FEWEST_CASES_TO_LOG;
+                print(&format!("{}{}", if has_logged { "\n" } else { "" }, terminal::summary(results, self.verbose)));
             }
         }
     }

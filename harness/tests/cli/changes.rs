@@ -140,3 +140,14 @@ fn a_case_that_is_no_longer_judged_is_a_regression(bench: Bench) {
     bench.run(&["--lib", "absent.so"]).exits(2);
     bench.tickproof(&["diff", "--regressions", "old.json", "results.json"]).refuses("was not judged");
 }
+
+/// Version 0.1 wrote the sample, and did not record what a known failure was before the baseline.
+#[rstest]
+fn known_failures_of_stored_results_are_no_change(bench: Bench) {
+    bench.write("old.json", include_str!("samples/results-0.1-known-failures.json"));
+    bench.library("lib.so", &[NARROW_ADD, "int toy_negate(int value) { abort(); }", NAME], &[]);
+    bench.run(&["--lib", "lib.so"]).exits(1);
+    bench.tickproof(&["diff", "old.json", "results.json"]).exits(0);
+    bench.run(&["--lib", "libgood.so"]).exits(0);
+    bench.tickproof(&["diff", "old.json", "results.json"]).exits(1).prints("crash -> pass").prints("fail -> pass");
+}
