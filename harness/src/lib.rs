@@ -27,6 +27,7 @@ mod report;
 mod repro;
 mod requirements;
 mod run;
+mod show;
 mod suite;
 
 pub use cargo_test::Conformance;

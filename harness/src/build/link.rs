@@ -134,6 +134,12 @@ impl Linkage {
         })
     }
 
+    /// The executable for sources that no case names, likewise relative.
+    pub fn program_of(&self, builder: &Builder, name: &str, sources: &[String]) -> Result<PathBuf> {
+        let compile = |source: &String| builder.object(&builder.tree.join("c-fixtures").join(source), &self.flags);
+        self.line.link(builder, name, &sources.iter().map(compile).collect::<Result<Vec<_>>>()?)
+    }
+
     /// Why the implementation's own headers keep this fixture from being built, if they do.
     pub fn refusal(&self, builder: &Builder, fixture: &str) -> Option<Refusal> {
         let of_source = |source| refusal(builder, source, &self.flags, self.shipped_headers.as_ref());
@@ -142,12 +148,6 @@ impl Linkage {
 
     fn sources_of<'a>(&'a self, fixture: &'a str) -> impl Iterator<Item = &'a str> {
         [fixture].into_iter().chain(self.fixture_sources.get(fixture).into_iter().flatten().map(String::as_str))
-    }
-
-    /// C that defines the absent functions, if there are any.
-    pub fn stand_ins(&self, manifest: &Manifest) -> Option<String> {
-        let absent = self.suppliers.keys().filter(|name| self.suppliers[*name].is_none()).collect_vec();
-        (!absent.is_empty()).then(|| stand_ins(&absent, manifest))
     }
 
     /// The manifest's libraries, then those of their dependencies that supply a function.

@@ -10,6 +10,7 @@ mod faults;
 mod init;
 mod judge;
 mod list;
+mod one_case;
 mod outputs;
 mod probe;
 mod report;
@@ -17,6 +18,7 @@ mod repro;
 mod requirements;
 mod run;
 mod schema;
+mod show;
 
 use std::process::ExitCode;
 
@@ -42,6 +44,8 @@ enum Command {
     Run(run::Arguments),
     /// Print case ids, one a line
     List(list::Arguments),
+    /// Print one case as it is expanded, with where each part was written
+    Show(show::Arguments),
     /// Write the headers and the reference libraries to a folder
     Export(export::Arguments),
     /// Show that the suite catches the shipped faulty libraries and passes the conforming variants
@@ -83,6 +87,7 @@ pub fn main() -> ExitCode {
     exit::finish(match cli.command {
         Command::Run(arguments) => run::execute(&arguments),
         Command::List(arguments) => list::execute(&arguments),
+        Command::Show(arguments) => show::execute(&arguments),
         Command::Export(arguments) => export::execute(&arguments),
         Command::Faults(arguments) => faults::execute(&arguments),
         Command::Report(arguments) => report::execute(&arguments),

@@ -5,22 +5,33 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use itertools::Itertools;
 
+use super::one_case::OneCase;
+use crate::compare::Inputs;
 use crate::engine::{Candidate, Session};
 use crate::model::text::{printable, shell_line};
-use crate::model::{ApiId, CaseId, Selection, Setup, Status, Subject};
-use crate::{report, repro};
+use crate::model::{CaseId, Selection, Setup, Status, Subject};
+use crate::report::{self, failure};
+use crate::repro::{self, Libraries, Problem, Reproducer};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The whole id of a case
-    #[arg(value_name = "CASE")]
-    case: String,
-    /// Gets repro.c, the sources that it needs, and build.sh
+    #[command(flatten)]
+    case: OneCase,
+    /// Gets repro.c, build.sh and issue.md
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// Follows from the case; accepted so that the options of a run can be pasted
-    #[arg(long = "api", value_name = "ID", hide = true)]
-    _apis: Vec<ApiId>,
+    /// Show this failed check, or the difference in this field of an input [default: the first few]
+    #[arg(long, value_name = "NAME")]
+    check: Option<String>,
+    /// Copy the whole fixture into the program, even where a short one would do
+    #[arg(long)]
+    whole: bool,
+    /// Your own file or folder, as for `run`. The filter `input::` then chooses it
+    #[arg(long = "input", value_name = "FILE")]
+    inputs: Vec<PathBuf>,
+    /// The library that is taken to be correct [default: the reference]
+    #[arg(long, value_name = "NAME|FILE")]
+    against: Option<String>,
     #[command(flatten)]
     subject: Subject,
     #[command(flatten)]
@@ -29,20 +40,66 @@ pub struct Arguments {
 
 pub fn execute(arguments: &Arguments) -> Result<Status> {
     let session = Session::open(&arguments.setup)?;
-    let candidate = Candidate::new(&session, &arguments.subject)?;
-    let apis = vec![CaseId::from(arguments.case.as_str()).api()];
-    let plan = candidate.plan(&Selection {
-        filters: vec![arguments.case.clone()],
-        exact: true,
-        apis,
-        ..Selection::default()
-    })?;
-    let case = *plan.cases().first().context("an exact filter matches a case")?;
-
-    let (result, commands) = repro::write(&arguments.folder, &candidate, case)?;
-    let folder = shell_line([arguments.folder.to_string_lossy()]);
-    let opening = format!("wrote a reproducer of {} ({}); its build.sh runs these:", case.id, result.verdict);
-    let commands = [format!("cd {folder}")].into_iter().chain(commands).map(|line| format!("  {}\n", printable(&line)));
-    report::print(&format!("{opening}\n{}", commands.format("")));
+    let tested = Candidate::new(&session, &arguments.subject)?;
+    let control = match &arguments.against {
+        Some(path) if crate::build::is_library(path.as_ref()) => {
+            Some(Candidate::new(&session, &Subject { libraries: vec![path.into()], ..Subject::default() })?)
+        }
+        Some(choice) => {
+            Some(Candidate::new(&session, &Subject { implementation: Some(choice.clone()), ..Subject::default() })?)
+        }
+        // It cannot stand for every platform.
+        None => Candidate::new(&session, &Subject::default()).ok(),
+    };
+    let mut libraries = Libraries { tested: &tested, control: control.as_ref() };
+    let check = arguments.check.as_deref();
+    let problem = match chosen_input(arguments, &tested)? {
+        Some((id, path)) => repro::of_input(libraries, &*session.suite().api(&id.api())?, &path, check)?,
+        None => {
+            let case = arguments.case.find(&tested)?;
+            if let (Some(_), Some(control)) = (&arguments.against, &control) {
+                control.prepared(&case.id.api())?;
+            } else if tested.links_reference() || session.suite().outline(&case.id.api())?.is_system() {
+                libraries.control = None;
+            }
+            Problem::of_case(libraries, &case, check, arguments.subject.strict)?
+        }
+    };
+    let reproducer = repro::search(libraries, &problem, arguments.whole)?;
+    let context = failure::context(&tested.blank_results());
+    repro::write(&arguments.folder, &problem, &reproducer, &context)?;
+    report::print(&account(arguments, &problem, &reproducer, &tested.manifest().name));
     Ok(Status::Conforms)
+}
+
+/// With `--input`, a filter that matches one of the files means that file.
+fn chosen_input(arguments: &Arguments, tested: &Candidate) -> Result<Option<(CaseId, PathBuf)>> {
+    let selection = Selection { apis: arguments.case.named_apis(tested), ..Selection::default() };
+    let inputs = Inputs::gather(tested, &arguments.inputs, &selection)?;
+    let matching = inputs.ids().zip(inputs.paths()).filter(|(id, _)| id.contains(&arguments.case.filter)).collect_vec();
+    if matching.is_empty() {
+        return Ok(None);
+    }
+    let position = arguments.case.choose(&matching.iter().map(|(id, _)| &***id).collect_vec())?;
+    matching.get(position).map(|(id, path)| Some(((*id).clone(), path.to_path_buf()))).context("an input was chosen")
+}
+
+fn account(arguments: &Arguments, problem: &Problem, reproducer: &Reproducer, tested: &str) -> String {
+    let path = |name: &str| shell_line([arguments.folder.join(name).to_string_lossy()]);
+    let control = match &reproducer.control {
+        Some(control) => format!(", and with 0 with {control}"),
+        None if problem.is_failure() => "; there is no correct library of its kind to try it with".to_owned(),
+        None => String::new(),
+    };
+    let lines = [
+        Some(format!("wrote {} ({} lines) for {}", path("repro.c"), reproducer.lines(), problem.id)),
+        reproducer
+            .why_whole
+            .as_ref()
+            .map(|why| format!("  it holds the whole fixture, since a short program would not do: {why}")),
+        Some(format!("  it exits with {} with {tested}{control}", u8::from(problem.is_failure()))),
+        Some(format!("  run it   sh {}", path("build.sh"))),
+        Some(format!("  report   {}", path("issue.md"))),
+    ];
+    lines.into_iter().flatten().map(|line| printable(&line) + "\n").collect()
 }

@@ -75,6 +75,10 @@ impl Inputs {
             .collect()
     }
 
+    pub fn ids(&self) -> impl Iterator<Item = &CaseId> {
+        self.files.iter().map(|file| &file.id)
+    }
+
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         self.files.iter().map(|file| file.path.as_path())
     }

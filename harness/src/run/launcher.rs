@@ -38,6 +38,10 @@ impl Launcher {
         Launcher { runner, timeout: setup.timeout(), memory_mib: setup.memory_mib(), scratch, folders_made }
     }
 
+    pub fn runner_environment(&self) -> &[(&'static str, OsString)] {
+        &self.runner.env
+    }
+
     pub fn runner_line(&self) -> Option<String> {
         let words = &self.runner.words;
         (!words.is_empty()).then(|| shell_line(words.iter().map(|word| word.to_string_lossy())))

@@ -1,5 +1,6 @@
 //! A case, checked against its API and its fixture.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -58,6 +59,8 @@ pub struct Script {
     pub supported_if: Option<Expression>,
     pub show: Vec<String>,
     pub hint: Option<String>,
+    /// Where keys such as `input` and `params.size` were written.
+    pub origins: HashMap<String, Origin>,
 }
 
 /// How a case behaves as a job.
@@ -120,6 +123,7 @@ impl Case {
             input.get_ref().resolve(source.files, folder_of(source.path)).map_err(|error| document.error(input, error))
         });
 
+        let origins = spec.origins(document);
         let summary = spec.summary.ok_or_else(|| origin.error(format!("the case `{name}` has no `summary`")))?;
         let script = Script {
             fixture: spec.fixture.iter().map(Spanned::get_ref).join(""),
@@ -134,6 +138,7 @@ impl Case {
             input: input.transpose()?,
             env: spec.env,
             hint: spec.hint,
+            origins,
             params,
             checks,
             unsupported,

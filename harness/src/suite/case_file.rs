@@ -1,5 +1,7 @@
 //! A case file as it is written, and its expansion through defaults, rows and `each`.
 
+use std::collections::HashMap;
+
 use anyhow::{Result, ensure};
 use indexmap::IndexMap;
 use itertools::Itertools;
@@ -120,6 +122,20 @@ impl CaseSpec {
         if let Some(unsupported) = other.unsupported {
             self.unsupported.get_or_insert_default().merge(unsupported);
         }
+    }
+
+    pub fn origins(&self, document: &Document) -> HashMap<String, Origin> {
+        let single = [
+            ("fixture", self.fixture.as_ref().map(|item| document.origin(item))),
+            ("input", self.input.as_ref().map(|item| document.origin(item))),
+            ("supported_if", self.supported_if.as_ref().map(|item| document.origin(item))),
+        ];
+        let single = single.into_iter().filter_map(|(key, origin)| Some((key.to_owned(), origin?)));
+        let params = self.params.iter().map(|(name, item)| (format!("params.{name}"), document.origin(item)));
+        let lets = self.derived.iter().map(|(name, item)| (format!("let.{name}"), item));
+        let refused = self.unsupported.iter().flat_map(|checks| &checks.derived);
+        let lets = lets.chain(refused.map(|(name, item)| (format!("unsupported.let.{name}"), item)));
+        single.chain(params).chain(lets.map(|(key, item)| (key, document.origin(item)))).collect()
     }
 
     pub fn checks(&self) -> ChecksSpec {

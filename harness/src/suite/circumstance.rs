@@ -94,6 +94,9 @@ impl<'a> Circumstances<'a> {
             }
             unread.retain(|param| !script.reads(param) && !parts.iter().any(|part| part.literals.contains(*param)));
             script.params.extend(spec.params.iter().map(|(name, value)| (name.clone(), value.get_ref().clone())));
+            script
+                .origins
+                .extend(spec.params.iter().map(|(name, item)| (format!("params.{name}"), document.origin(item))));
             script.params.insert("circumstance".to_owned(), Value::Text(enter.join(",")));
             script.pass_properties = script.pass_properties.iter().chain(&passed).unique().cloned().collect();
             let (covers, level) = covers.clone().unwrap_or_else(|| (plain.covers.clone(), plain.level));

@@ -80,9 +80,8 @@ impl Expression {
         })
     }
 
-    /// For translating it. A path such as `items[2].name` is one token.
-    pub fn tokens(&self) -> Vec<String> {
-        TOKEN.find_iter(&self.source).map(|token| token.as_str().to_owned()).collect()
+    pub fn source(&self) -> &str {
+        &self.source
     }
 
     /// MiniJinja orders anything against anything, so absent, none and NaN are refused up front.

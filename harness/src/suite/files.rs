@@ -94,6 +94,11 @@ impl SuiteFiles {
         embedded::SUITE.iter().find(|(shipped, _)| *shipped == path).map(|(_, bytes)| Document::new(path, bytes))
     }
 
+    /// A TOML file of the suite.
+    pub fn parse<T: serde::de::DeserializeOwned>(&self, path: &str) -> Result<T> {
+        self.document(path)?.parse()
+    }
+
     pub(super) fn document(&self, path: &str) -> Result<Document> {
         Document::new(self.shown(path), self.get(path).with_context(|| format!("the suite has no {path}"))?)
     }

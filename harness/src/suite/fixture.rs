@@ -41,10 +41,7 @@ impl Fixture {
             if !fixture.paths.insert(path.clone()) {
                 continue;
             }
-            let find = |name: &str| {
-                let folders = [folder_of(&path), "c-fixtures/support", "c-fixtures"];
-                folders.iter().map(|folder| resolve(folder, name)).find(|path| files.get(path).is_some())
-            };
+            let find = |name: &str| Fixture::find(files, &path, name);
             let (included, linked) = fixture.absorb(&String::from_utf8_lossy(bytes));
             pending.extend(included.iter().filter_map(|name| find(name)));
             for name in linked {
@@ -60,6 +57,12 @@ impl Fixture {
         }
         fixture.sources.retain(|source| source != name && !sources.contains(source));
         Ok(fixture)
+    }
+
+    /// The suite's file that `#include "name"` means in the file `from`.
+    pub fn find(files: &SuiteFiles, from: &str, name: &str) -> Option<String> {
+        let folders = [folder_of(from), "c-fixtures/support", "c-fixtures"];
+        folders.iter().map(|folder| resolve(folder, name)).find(|path| files.get(path).is_some())
     }
 
     /// Returns the names that `source` includes in quotes, and those that it gives to `FX_SOURCE`.

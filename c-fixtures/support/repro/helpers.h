@@ -1,0 +1,113 @@
+/* What reproducers compare and print with. Each program gets a copy of the definitions that it uses. */
+#include <math.h> /* needed by: INFINITY floorl fabsl fminl fmaxl */
+#include <signal.h> /* needed by: report_a_crash report_a_hang */
+#include <stdio.h>
+#include <stdlib.h> /* needed by: _Exit malloc calloc free */
+#include <string.h> /* needed by: memcmp memcpy memset strlen strstr strsignal */
+#include <sys/mman.h> /* needed by: before_a_guard_page */
+#include <unistd.h> /* needed by: before_a_guard_page report_a_hang */
+
+static int wrong;
+#define VERDICT(is_right) ((is_right) ? "ok   " : (wrong = 1, "WRONG"))
+#define REQUIRE(condition) if (!(condition)) return puts("WRONG " #condition ": got false, expected true"), 1
+#define SHOW(what, number) printf("      %s = %.19Lg\n", what, (long double)(number))
+
+static void expect(const char *what, long long got, long long expected)
+{
+    printf("%s %s: got %lld, expected %lld\n", VERDICT(got == expected), what, got, expected);
+}
+
+static void expect_unsigned(const char *what, unsigned long long got, unsigned long long expected)
+{
+    printf("%s %s: got %llu, expected %llu\n", VERDICT(got == expected), what, got, expected);
+}
+
+static void expect_that(const char *what, _Bool holds)
+{
+    printf("%s %s: got %s, expected true\n", VERDICT(holds), what, holds ? "true" : "false");
+}
+
+static void expect_between(const char *what, long double got, long double least, long double most)
+{
+    printf("%s %s: got %.15Lg, expected %.15Lg to %.15Lg\n", VERDICT(least <= got && got <= most), what, got, least, most);
+}
+
+static void expect_text(const char *what, const char *got, size_t size, const char *expected)
+{
+    const int is_right = size == strlen(expected) && (size == 0 || memcmp(got, expected, size) == 0);
+    printf("%s %s: got [%.*s], expected [%s]\n", VERDICT(is_right), what, (int)size, size > 0 ? got : "", expected);
+}
+
+static void expect_bytes(const char *what, const char *got, size_t size, const char *expected, size_t expected_size)
+{
+    printf("%s %s: got", VERDICT(size == expected_size && memcmp(got, expected, size) == 0), what);
+    for (size_t i = 0; i < size; i++) printf(" %02x", (unsigned char)got[i]);
+    printf(", expected");
+    for (size_t i = 0; i < expected_size; i++) printf(" %02x", (unsigned char)expected[i]);
+    printf("\n");
+}
+
+static void show_text(const char *what, const char *text, size_t size)
+{
+    printf("      %s = [%.*s]\n", what, (int)size, size > 0 ? text : "");
+}
+
+static int same_text(const char *one, size_t size, const char *other, size_t other_size)
+{
+    return size == other_size && (size == 0 || memcmp(one, other, size) == 0);
+}
+
+enum where { ANYWHERE, AT_THE_START, AT_THE_END };
+
+static int has_part(const char *text, size_t size, const char *part, enum where where)
+{
+    for (size_t at = 0, length = strlen(part); at + length <= size; at++) {
+        const int may_be_here = where == ANYWHERE || (where == AT_THE_START ? at == 0 : at + length == size);
+        if (may_be_here && memcmp(text + at, part, length) == 0) return 1;
+    }
+    return 0;
+}
+
+static long double common_bits(long double one, long double other)
+{
+    const unsigned long long a = one < 0 ? (unsigned long long)(long long)one : (unsigned long long)one;
+    const unsigned long long b = other < 0 ? (unsigned long long)(long long)other : (unsigned long long)other;
+    return one < 0 && other < 0 ? (long double)(long long)(a & b) : (long double)(a & b);
+}
+
+static void repeat(char *to, size_t times, size_t size, const char *piece)
+{
+    for (size_t i = 0; i < times; i++) memcpy(to + i * size, piece, size);
+}
+
+/* A copy that ends where memory does, so that going past it crashes. */
+static void *before_a_guard_page(const void *data, size_t size)
+{
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE), span = (size / page + 1) * page;
+    char *block = mmap(NULL, span + page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    mprotect(block + span, page, PROT_NONE);
+    return memcpy(block + span - size, data, size);
+}
+
+static void end_by_signal(int number)
+{
+    fprintf(stderr, "WRONG the call: got signal %d (%s), expected it to return\n", number, strsignal(number));
+    _Exit(1);
+}
+
+static void report_a_crash(void)
+{
+    static char stack[1 << 16]; /* The usual one may have overflowed. */
+    const int fatal[] = {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, SIGTRAP};
+    const struct sigaction action = {.sa_handler = end_by_signal, .sa_flags = SA_ONSTACK};
+    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+    for (int i = 0; i < 6; i++) sigaction(fatal[i], &action, NULL);
+    setbuf(stdout, NULL);
+}
+
+static void report_a_hang(unsigned seconds)
+{
+    signal(SIGALRM, end_by_signal);
+    alarm(seconds);
+    setbuf(stdout, NULL);
+}

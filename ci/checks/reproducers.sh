@@ -1,0 +1,67 @@
+#!/usr/bin/env bash
+# Reproducers pass on the reference, and fail on the library that has the defect. Needs ci/install-libraries.sh.
+# Usage: reproducers.sh [SEED [CASES]]
+set -euo pipefail
+# shellcheck source=ci/check-helpers.sh
+source ci/check-helpers.sh
+
+seed=${1:-1} cases=${2:-24}
+"$TICKPROOF" export "$work/reference" >"$work/log"
+
+# reproduce STATUS MOST-LINES CASE OPTION...: its own build.sh must end with STATUS. One that shows a defect is then
+# built by other means against the reference, where it must pass.
+reproduce() {
+    local wanted=$1 most=$2 status=0 folder api lines
+    shift 2
+    folder=$(mktemp -d -p "$work")
+    report() {
+        echo "repro $2: $1"$'\n'"$(tail -n 20 "$folder.log")" >&2
+        exit 1
+    }
+    if ! "$TICKPROOF" repro "$1" "$folder" "${@:2}" >"$folder.log" 2>&1; then
+        # These say what a case is, where any other refusal says that a program went wrong.
+        if ((wanted == 0)) && grep -E 'runs no program|C cannot make the check|there is nothing to (run|show)' "$folder.log"; then
+            return
+        fi
+        report "refused" "$*"
+    fi
+    api=$(sed -nE '1s/.* lines\) for ([^:]+)::.*/\1/p' "$folder.log")
+    lines=$(wc -l <"$folder/repro.c")
+    ((lines <= most)) || report "$lines lines" "$*"
+    sh "$folder/build.sh" >"$folder.log" 2>&1 || status=$?
+    ((status == wanted)) || report "exit status $status, not $wanted" "$*"
+    if ((wanted == 1)); then
+        grep -q '^WRONG .*got .*' "$folder.log" || report "nothing is said to be wrong" "$*"
+        (cd "$folder" && cc -Wall -Wextra -Werror "-I$work/reference/include/$api" repro.c "-L$work/reference/lib" \
+            "-ltickproof_${api//-/_}" -lm -rdynamic -o correct && LD_LIBRARY_PATH=$work/reference/lib ./correct) \
+            >"$folder.log" 2>&1 || report "it fails on the reference" "$*"
+    fi
+    echo "repro $*: $lines lines, exit status $status"
+    rm -rf "$folder"
+}
+export -f reproduce
+export work
+
+# sample COUNT: the same lines for the same seed.
+sample() {
+    python3 -c 'import random, sys
+lines = sorted(sys.stdin)
+sys.stdout.writelines(random.Random(sys.argv[1]).sample(lines, min(len(lines), int(sys.argv[2]))))' "$seed" "$1"
+}
+
+# One remark with a doubled quote, among thousands that every library reads alike.
+for _ in $(seq 2000); do cat cases/common/remarks/samples/plain.yaml; done >"$work/many.yaml"
+printf -- "--- !Passed\nPass: inline\nName: Odd\nFunction: 'it''s'\n...\n" |
+    cat "$work/many.yaml" - "$work/many.yaml" >"$work/mine.yaml"
+
+# shellcheck disable=SC2016 # The backticks are Markdown's.
+defects=$(sed -nE 's/.*`tickproof repro (\S+) bug (--impl (llvm|hdf5|realm)[^`]*)`.*/1 100 \1 \2/p' docs/defects.md)
+[ "$(wc -l <<<"$defects")" -eq "$(grep -c -E -- '--impl (llvm|hdf5|realm)' docs/defects.md)" ] ||
+    fail "a command of docs/defects.md cannot be read"
+{
+    echo "$defects"
+    echo "1 50 input:: --impl llvm-19 --input $work/mine.yaml"
+    echo "1 100 inliner_quotes --impl llvm-22 --include /usr/lib/llvm-22/include"
+    echo "0 100 remarks-v1::spelling::with_no_padding"
+    "$TICKPROOF" list | sample "$cases" | sed 's/^/0 100000 /'
+} | xargs -L 1 -P "$(nproc)" bash -euo pipefail -c 'reproduce "$@"' reproduce

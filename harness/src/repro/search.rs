@@ -1,0 +1,127 @@
+//! Tries drafts, the plainest first, until one tells the library from a correct one.
+
+use std::fmt;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::draft::Draft;
+use super::problem::{Libraries, Problem};
+use super::recipe::{Recipe, Trial, Unbuilt};
+use super::short::Short;
+use super::whole;
+use crate::model::Ending;
+
+/// A defect that shows by luck, as a dangling pointer may, makes a poor report.
+const RUNS: usize = 3;
+const TOO_LONG_TO_REPEAT: Duration = Duration::from_secs(2);
+
+pub struct Reproducer {
+    pub(super) draft: Draft,
+    pub(super) recipe: Recipe,
+    /// What it printed with the tested library.
+    pub(super) output: String,
+    /// The correct library with which it exits with 0.
+    pub control: Option<String>,
+    /// Why it is not short, if it is not.
+    pub why_whole: Option<String>,
+}
+
+struct Search<'a> {
+    problem: &'a Problem,
+    recipe: &'a Recipe,
+    control: Option<Recipe>,
+}
+
+/// The draft fails with the correct library too, in this way.
+#[derive(Debug)]
+struct Blames(String);
+
+impl fmt::Display for Blames {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "with a correct library, it {}", self.0)
+    }
+}
+
+impl Reproducer {
+    pub fn lines(&self) -> usize {
+        self.draft.source.lines().count()
+    }
+}
+
+/// `wants_whole` passes over the template.
+pub fn search(libraries: Libraries, problem: &Problem, wants_whole: bool) -> Result<Reproducer> {
+    let recipe = Recipe::new(libraries.tested, problem)?;
+    // A library with other legal traits than the checks assume is no measure of them.
+    let control = libraries.control.filter(|control| {
+        control.prepared(&problem.id.api()).is_ok_and(|prepared| {
+            let mut properties = prepared.profile().properties.iter();
+            properties.all(|property| problem.traits.get(&property.name).is_none_or(|value| *value == property.value))
+        })
+    });
+    let search =
+        Search { problem, recipe: &recipe, control: control.map(|that| Recipe::new(that, problem)).transpose()? };
+
+    let short = (!wants_whole).then(|| {
+        let short = Short::new(libraries, problem)?;
+        let attempt = |is_careful| search.confirm(short.draft(&recipe, is_careful)?);
+        attempt(false).or_else(|why| if problem.is_failure() { attempt(true) } else { Err(why) })
+    });
+    let ((draft, output), why_whole) = match short.transpose() {
+        Ok(Some(found)) => (found, None),
+        other => {
+            let attempt = |renames_all| search.confirm(whole::draft(libraries.tested, problem, &recipe, renames_all)?);
+            let found = attempt(false).or_else(|why| if why.is::<Unbuilt>() { attempt(true) } else { Err(why) });
+            // The fixture was told what the tested library is like, which may not be true of the control.
+            if let (Err(why), Some(control)) = (&found, control)
+                && why.is::<Blames>()
+                && let unlike = problem.traits_unlike(control)?
+                && !unlike.is_empty()
+            {
+                let traits = problem.traits.clone().into_iter().chain(unlike).collect();
+                let found = self::search(libraries, &Problem { traits, ..problem.clone() }, true)?;
+                return Ok(Reproducer { why_whole: other.err().map(|why| format!("{why:#}")), ..found });
+            }
+            let found = found.context("the case cannot be shown in one C file")?;
+            (found, other.err().map(|why| format!("{why:#}")))
+        }
+    };
+    let control = control.map(|control| control.manifest().name.clone());
+    Ok(Reproducer { draft, recipe, output, control, why_whole })
+}
+
+impl Search<'_> {
+    /// Also returns what it printed.
+    fn confirm(&self, draft: Draft) -> Result<(Draft, String)> {
+        let is_failure = self.problem.is_failure();
+        let mut trials = self.trials(self.recipe, &draft, if is_failure { RUNS } else { 1 })?;
+        let wanted = Ending::Exited(is_failure.into());
+        if self.problem.is_volatile && trials.iter().any(|trial| trial.ending == wanted) {
+            trials.retain(|trial| trial.ending == wanted);
+        }
+        if let Some(trial) = trials.iter().find(|trial| trial.ending != wanted) {
+            ensure!(trial.ending != Ending::Exited(0), "the failure does not show in it every time");
+            bail!("it {}", account(trial));
+        }
+        if let Some(control) = &self.control {
+            let trials = self.trials(control, &draft, 1).map_err(|why| why.context("with a correct library"))?;
+            ensure!(trials[0].ending == Ending::Exited(0), Blames(account(&trials[0])));
+        }
+        Ok((draft, trials.swap_remove(0).output))
+    }
+
+    fn trials(&self, recipe: &Recipe, draft: &Draft, most: usize) -> Result<Vec<Trial>> {
+        let built = recipe.build(draft)?;
+        let mut trials = vec![built.run()?];
+        while trials.len() < most && trials[0].duration < TOO_LONG_TO_REPEAT {
+            trials.push(built.run()?);
+        }
+        Ok(trials)
+    }
+}
+
+fn account(trial: &Trial) -> String {
+    let telling = trial.output.lines().find(|line| line.starts_with("WRONG")).or(trial.output.lines().last());
+    let telling: String = telling.map(|line| format!(": {line}")).unwrap_or_default().chars().take(300).collect();
+    format!("{}{telling}", trial.ending)
+}
