@@ -20,9 +20,10 @@ static const cpu_clock *named(const char *name)
     fx_broken("there is no such clock", name);
 }
 
+/* The kernel's version promises nothing of a C library that does not name it. */
 static bool has_linux_thread_usage(void)
 {
-#if defined(__linux__)
+#if defined(__linux__) && defined(RUSAGE_THREAD)
     struct utsname system;
     unsigned major = 0, minor = 0, patch = 0;
     return uname(&system) == 0 && sscanf(system.release, "%u.%u.%u", &major, &minor, &patch) >= 2 &&

@@ -95,7 +95,7 @@ static fx_cpu usage_of(int who)
 
 fx_cpu fx_thread_cpu(void)
 {
-#if defined(__linux__)
+#if defined(__linux__) && defined(RUSAGE_THREAD)
     /* The clock goes first: reading it brings getrusage, which can be a tick behind, up to date. */
     struct timespec total;
     demand(clock_gettime(CLOCK_THREAD_CPUTIME_ID, &total) == 0);

@@ -152,7 +152,7 @@ static finding settle_doubt(void)
 
 static finding examine(void)
 {
-#if defined(__linux__)
+#if defined(__linux__) && defined(RUSAGE_THREAD)
     /* The witness would end the probe without an answer. */
     struct rusage usage;
     struct timespec time;

@@ -83,7 +83,7 @@ impl Profile {
             (Some(_), Some(checks)) => (checks, Verdict::Unsupported),
             (Some(why), None) => return Err(why),
         };
-        let refused = script.subject.iter().find_map(|function| self.refused(function));
+        let refused = script.subject.iter().find_map(|function| self.refused(function)).map(Box::new);
         Ok(Step::Run(Expectation { script, checks, settings, refused, grade: self.grade(case, on_success) }))
     }
 

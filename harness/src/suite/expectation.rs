@@ -12,7 +12,7 @@ pub struct Expectation<'a> {
     pub checks: &'a Checks,
     /// Properties, parameters and what the platform file says.
     pub settings: Record,
-    pub refused: Option<Refused>,
+    pub refused: Option<Box<Refused>>,
     pub grade: Grade,
 }
 
