@@ -33,7 +33,7 @@ impl Prototype {
             // Attributes after the list are allowed only in a declaration.
             let is_nested = before.matches('(').count() > before.matches(')').count();
             Some(Prototype {
-                opening: format!("{}{function}", words.trim_start()),
+                opening: format!("{}{function}", words.trim_start().replace("* ", "*")),
                 parameters: split_at_commas(list)
                     .into_iter()
                     .zip(1..)

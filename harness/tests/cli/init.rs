@@ -2,7 +2,7 @@
 
 use rstest::rstest;
 
-use crate::bench::{Bench, bench};
+use crate::bench::{ADD, Bench, bench};
 
 const PORT: [&str; 2] = ["--impl", "port/tickproof.toml"];
 
@@ -56,7 +56,9 @@ fn stubs_are_seen_in_a_built_library_unless_another_comes_first(bench: Bench) {
     bench.tool("cc", &["-O2", "-shared", "-fPIC", "port/toy.c", "-o", "libport.so"]);
     bench.run(&["--lib", "libport.so"]).exits(1);
     assert_eq!(bench.results()["apis"][0]["functions"][0]["stub"], true);
-    bench.run(&["--lib", "libgood.so", "--lib", "libport.so"]).exits(0);
+    bench.library("libadd.so", &[ADD], &[]);
+    bench.run(&["--lib", "libadd.so", "--lib", "libport.so"]).exits(1);
+    assert_eq!(bench.verdicts(), ["pass", "pass", "missing"]);
 }
 
 #[rstest]
