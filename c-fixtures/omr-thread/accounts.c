@@ -114,7 +114,7 @@ int main(int argc, char **argv)
     }
     FX_INT("drops", past_answers.drops);
     FX_INT("overhead_us", overhead_us());
-    FX_INT("trapped_reads", fx_clock_trapped_reads());
+    FX_BOOL("trapped_a_read", fx_clock_trapped_reads() > 0);
     for (size_t i = 0; i < COUNT_OF(lettered); i++) {
         retire_actor(&lettered[i]);
     }

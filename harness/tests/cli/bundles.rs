@@ -298,7 +298,7 @@ fn a_library_whose_code_would_not_run_is_refused(bench: Bench) {
         (&["LIBS=../libgood.so ../libbad.so"][..], "../libbad.so supplies no function"),
         (&["LIBS=../libbad.so", "LDFLAGS=../libgood.a.o"], "../libbad.so supplies no function"),
         (&["LIBS=../libadd.so ../libgood.a"], "the linker takes toy_add from another file than ../libadd.so"),
-        (&["LIBS=../libuser.a"], "../libuser.a defines toy_add, but a program that needs it does not link"),
+        (&["LIBS=../libuser.a"], "cannot link a program for toy with: ../libuser.a"),
     ] {
         stops(make(&bench, settings), cause);
     }

@@ -32,14 +32,6 @@ fail_with_log() {
     fail "$1"
 }
 
-# Writes C that needs these NAME=SYMBOL functions and calls none.
-write_needs() {
-    for function; do echo "void ${function#*=}(void);"; done
-    echo "void (*volatile needed[])(void) = {"
-    for function; do echo "${function#*=},"; done
-    echo "0};"
-}
-
 # Each of these is used only if the system takes it. -E lets a library find a fixture's scripted clock.
 optional="-lpthread -lm -ldl"
 case $(uname -s) in Linux | *BSD) optional="$optional -Wl,-E" ;; esac
@@ -51,26 +43,27 @@ done
 # Some linkers drop a library that nothing calls by name, such as the one behind a wrapper.
 if try_link "$made/loads" "$made/empty.c" -Wl,--no-as-needed; then keep_all=-Wl,--no-as-needed; fi
 
-# What a library may import from a fixture, such as a scripted clock, is in the objects that link without it.
-# One may need another that comes later, so this goes on until none is added.
-helpers=$support
-before=
-while [ "$helpers" != "$before" ]; do
-    before=$helpers
-    for object in $common; do
-        case "$helpers " in *" $object "*) continue ;; esac
-        if try_link "$made/loads" $locator $helpers "$object"; then helpers="$helpers $object"; fi
-    done
-done
-
-# has FUNCTIONS LIBRARY...: links the program with which run.sh asks the loader.
-has() {
-    write_needs $1 >"$made/needs.c"
-    shift
-    try_link "$made/loads" $locator "$made/needs.c" $helpers $own_objects "$@"
+# write_stand_ins NAME=SYMBOL...
+write_stand_ins() {
+    echo '#include "fx_internal.h"'
+    for function; do echo "FX_STAND_IN(${function#*=}, \"${function%%=*}\")"; done
 }
 
-# has_without LIBRARY FUNCTIONS LIBRARY...
+# has NEEDED LACKED LIBRARY...: links a program that needs some functions, and has stand-ins for others, since the
+# API's common sources may call them. run.sh asks the loader with it.
+has() {
+    {
+        write_stand_ins $2
+        for function in $1; do echo "void ${function#*=}(void);"; done
+        echo "void (*volatile needed[])(void) = {"
+        for function in $1; do echo "${function#*=},"; done
+        echo "0};"
+    } >"$made/needs.c"
+    shift 2
+    try_link "$made/loads" -I suite/c-fixtures/support $locator "$made/needs.c" $support $common $own_objects "$@"
+}
+
+# has_without LIBRARY NEEDED LACKED LIBRARY...
 has_without() {
     dropped=$1
     shift
@@ -137,38 +130,37 @@ while IFS=$tab read -r role kind file; do
 done <"$made/files" >"$made/symbols"
 awk -v functions="$functions" -v all_symbols="$all_symbols" -v prefix="$prefix" -f suppliers.awk "$made/symbols" >"$made/suppliers"
 
-absent=
-present=$functions
-echo '#include "fx_internal.h"' >"$made/absent.c"
+present=$(awk '$1 == "function" && $4 != "-" { printf "%s=%s ", $2, $3 }' "$made/suppliers")
+unseen=$(awk '$1 == "function" && $4 == "-" { printf "%s=%s ", $2, $3 }' "$made/suppliers")
+lacked='' absent=''
 if $is_system; then
-    # The API's header leaves out what the system lacks.
-    present=$(awk '$1 == "function" && $4 != "-" { print $2 "=" $3 }' "$made/suppliers")
-elif ! has "$functions" "$@"; then
-    present=
-    for pair in $functions; do
-        if has "$pair" "$@"; then
+    : # The API's header leaves out what the system lacks.
+elif [ -z "$unseen" ] || has "$functions" "" "$@"; then
+    present=$functions
+else
+    has "$present" "$unseen" "$@" || fail_with_log "cannot link a program for $api with: $*"
+    for pair in $unseen; do
+        if has "$pair" "$(printf '%s\n' $unseen | grep -Fvx "$pair")" "$@"; then
             present="$present $pair"
-            continue
+        else
+            lacked="$lacked $pair" absent="$absent ${pair%%=*}"
         fi
-        file=$(awk -F "$tab" -v name="${pair%%=*}" '$2 == name { print $6 }' "$made/suppliers")
-        [ "$file" = - ] || fail_with_log "$file defines ${pair#*=}, but a program that needs it does not link"
-        absent="$absent ${pair%%=*}"
-        echo "FX_STAND_IN(${pair#*=}, \"${pair%%=*}\")" >>"$made/absent.c"
     done
     [ -n "$present" ] ||
         fail_with_log "no function of $api links with: $*. To leave an API out, list the others: make APIS=..."
     echo "$api: the library lacks$absent"
 fi
+write_stand_ins $lacked >"$made/absent.c"
 $CC $CFLAGS -I suite/c-fixtures/support -c -o "$made/absent.o" "$made/absent.c"
 
 # The linker has the last word, since nm cannot read every kind of file.
 while IFS=$tab read -r use _ _ _ _ file; do
-    if [ "$use" = idle ] && has_without "$file" "$present" "$@"; then
+    if [ "$use" = idle ] && has_without "$file" "$present" "$lacked" "$@"; then
         fail "$file supplies no function of $api, and no other library needs it, so it would not be judged"
     fi
 done <"$made/suppliers"
 
-has "$present" "$@" || fail_with_log "cannot link a program for $api with: $*"
+has "$present" "$lacked" "$@" || fail_with_log "cannot link a program for $api with: $*"
 linked_in=" $(symbols_of "$made/loads$suffix" | awk '$2 ~ /^[TWi]$/ { printf "%s ", $1 }')"
 stubs=
 while IFS=$tab read -r use function symbol role kind file; do
@@ -196,7 +188,7 @@ printf '%s' "$folders" >"$made/folders"
 for header in $headers; do echo "#include <$header>"; done >"$made/headers.c"
 try_link "$made/traced" "$made/empty.c" -Wl,-t || :
 mv "$log" "$made/usual"
-try_link "$made/traced" $locator "$made/needs.c" $helpers $own_objects "$@" -Wl,-t || :
+try_link "$made/traced" -I suite/c-fixtures/support $locator "$made/needs.c" $support $common $own_objects "$@" -Wl,-t || :
 {
     echo settings.sh
     for folder in implementation "suite/include/$api"; do
