@@ -1,5 +1,6 @@
 #include "routines.h"
 
+#include "../thread_times.h"
 #include "circumstances/circumstances.h"
 #include "fx_atomic.h"
 
@@ -41,7 +42,7 @@ static bool call_time_function(int which, int64_t *out)
     const omrthread_t self = omrthread_self();
     switch (which) {
     case THREAD_TIMES:
-        return omrthread_get_thread_times((omrthread_thread_time_t *)out) == 0;
+        return call_get_thread_times(out) == 0;
     case CPU_TIME_EX:
         return omrthread_get_cpu_time_ex(self, out) == 0;
     case PROCESS_TIMES: {
@@ -85,7 +86,7 @@ static void read_time(const fx_life *life, int which, int64_t *out)
 
 bool fx_omr_read_times(fx_life *life)
 {
-    int64_t *out = fx_buffer(life, 2 * sizeof *out, _Alignof(omrthread_thread_time_t));
+    int64_t *out = fx_buffer(life, 2 * sizeof *out, _Alignof(int64_t));
     for (int which = 0; which <= PROCESS_TIMES; which++) {
         if (time_functions[which].is_provided) {
             read_time(life, which, out);
