@@ -143,6 +143,25 @@ static void observe_digits(const char *text, size_t size)
     }
 }
 
+/* The last four lines of a report end in the same digit. */
+static int64_t count_torn_reports(const char *text)
+{
+    static const char *const starts[] = {"- push", "- pop", "- Idle", "-- halts", "-- cancelled", "-- schedule", "-- wake"};
+    int64_t torn = 0;
+    while ((text = strstr(text, "- push average")) != NULL) {
+        char line[LINE], digit = '\0';
+        bool is_whole = true;
+        for (int number = 0; number < 7 && is_whole; number++) {
+            text = take_line(text, line);
+            is_whole = strncmp(line, starts[number], strlen(starts[number])) == 0;
+            digit = is_whole && number == 3 ? line[strlen(line) - 1] : digit;
+            is_whole = is_whole && (number < 3 || line[strlen(line) - 1] == digit);
+        }
+        torn += !is_whole;
+    }
+    return torn;
+}
+
 int main(int argc, char **argv)
 {
     size_t size;
@@ -151,6 +170,7 @@ int main(int argc, char **argv)
     const char *text = fx_printed(at_once ? print_at_once : print_in_turn, reports_by_thread, sizeof reports_by_thread, &size);
     if (at_once) {
         observe_digits(text, size);
+        FX_INT("torn_reports", count_torn_reports(text));
     } else {
         FX_STRING("difference", first_difference(text));
     }

@@ -53,6 +53,38 @@ static bool flags_are_right(void)
     return rival_is_right && (omrthread_lib_get_flags() & (OWN_FLAG | RIVALS_FLAG)) == (own_flag | rivals_flag);
 }
 
+/* Both threads change one flag the same way, so exactly one of them finds it unchanged. */
+static bool contest_sets;
+static size_t own_wins, rivals_wins;
+
+static void reset_contest(void)
+{
+    contest_sets = fx_param_is("call", "set_one_flag");
+    (contest_sets ? omrthread_lib_clear_flags : omrthread_lib_set_flags)(OWN_FLAG);
+    own_wins = rivals_wins = 0;
+}
+
+static bool wins_contest(void)
+{
+    return contest_sets ? !(omrthread_lib_set_flags(OWN_FLAG) & OWN_FLAG) : omrthread_lib_clear_flags(OWN_FLAG) & OWN_FLAG;
+}
+
+static void contest(void)
+{
+    own_wins += wins_contest();
+}
+
+static void contest_too(void)
+{
+    attach_rival();
+    rivals_wins += wins_contest();
+}
+
+static bool one_has_won(void)
+{
+    return own_wins + rivals_wins == 1;
+}
+
 static void come_or_go(void)
 {
     if (rivals == NULL) {
@@ -186,6 +218,8 @@ static const struct {
 } races[] = {
     {"set_flags", {lower_own_flag, raise_own_flag, flip_rivals_flag, flags_are_right, ENOUGH_RIVALS}},
     {"clear_flags", {raise_own_flag, lower_own_flag, flip_rivals_flag, flags_are_right, ENOUGH_RIVALS}},
+    {"set_one_flag", {reset_contest, contest, contest_too, one_has_won, ENOUGH_RIVALS}},
+    {"clear_one_flag", {reset_contest, contest, contest_too, one_has_won, ENOUGH_RIVALS}},
     {"attach", {do_nothing, attach_anew, come_or_go, handles_are_apart, ENOUGH_RIVALS}},
     {"resume", {create_suspended, resume, resume_too, a_resume_counted, ENOUGH_RIVALS}},
     {"set_category", {work, change_category, work_and_change_category, all_work_is_booked, ENOUGH_RIVALS}},

@@ -1,4 +1,4 @@
-/* Short uses of Realm's API, for the circumstances and the ledger. Only `response` and `refused_read` need no runtime. */
+/* Short uses of Realm's API, for the circumstances and the ledger. Those in reads.c need no runtime. */
 #include "routines/routines.h"
 
 static const fx_routine routines[] = {
@@ -8,6 +8,8 @@ static const fx_routine routines[] = {
     {"copy", sizeof(profiled), submit_copy, let_it_run, await_its_response, .only_if_named = true},
     {"instance", sizeof(profiled), submit_instance, let_it_run, await_its_response, .only_if_named = true},
     {"query", sizeof(queries), create_queries, iterate_queries, destroy_queries, .only_if_named = true},
+    {"reused_storage", sizeof(response_bytes), .use = read_in_reused_storage, .only_if_named = true},
+    {"equal_requests", .use = request_thrice, .only_if_named = true},
     {"own_task", sizeof(fx_atomic), register_own_task, run_own_task, .only_if_named = true},
     {"timeout", .use = wait_out_a_limit, .only_if_named = true},
     {"waiters", .use = wake_several_waiters, .only_if_named = true},

@@ -108,6 +108,13 @@ static inline void be_untidy(void)
         signal(SIGPIPE, SIG_IGN);
     } else if (strcmp(deed, "signal_mask") == 0) {
         block_a_signal(NULL);
+    } else if (strcmp(deed, "blocked_signals") == 0) {
+        sigset_t profiler;
+        sigemptyset(&profiler);
+        sigaddset(&profiler, SIGPROF);
+        pthread_sigmask(SIG_UNBLOCK, &profiler, NULL);
+    } else if (strcmp(deed, "error_indicator") == 0) {
+        clearerr(stdout);
     } else if (strcmp(deed, "alarm") == 0) {
         alarm(0);
     } else if (strcmp(deed, "working_directory") == 0) {

@@ -100,9 +100,9 @@ static void REALM_FNPTR run_as_response(const void *args, size_t arglen, const v
     run_body(NULL);
 }
 
-static realm_status_t REALM_FNPTR run_in_iteration(realm_processor_t processor, void *unused)
+static realm_status_t REALM_FNPTR run_in_iteration(realm_id_t handle, void *unused)
 {
-    (void)processor;
+    (void)handle;
     run_body(unused);
     return REALM_SUCCESS;
 }
@@ -117,6 +117,11 @@ void call_from_library(void (*body)(void))
         REQUIRE(realm_processor_query_create(session.runtime, &query));
         REQUIRE(realm_processor_query_iter(query, run_in_iteration, NULL, 1));
         REQUIRE(realm_processor_query_destroy(query));
+    } else if (fx_param_is("called_by", "memory query")) {
+        realm_memory_query_t query;
+        REQUIRE(realm_memory_query_create(session.runtime, &query));
+        REQUIRE(realm_memory_query_iter(query, run_in_iteration, NULL, 1));
+        REQUIRE(realm_memory_query_destroy(query));
     } else if (fx_param_is("called_by", "response")) {
         measurement_id id = PMID_OP_TIMELINE;
         realm_profiling_request_t request = request_for(&id, 1);

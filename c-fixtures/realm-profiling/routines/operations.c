@@ -167,6 +167,23 @@ void await_its_response(fx_life *life)
     fx_demand(life, fx_atomic_get(&self->responses) == 1, "a wait returned before its event triggered");
 }
 
+/* The requests are equal in every byte, and so are those of the next life. */
+bool request_thrice(fx_life *life)
+{
+    measurement_id ids[] = {PMID_OP_TIMELINE, PMID_INST_TIMELINE};
+    need_runtime();
+    const realm_profiling_request_t one = request_for(ids, COUNT_OF(ids));
+    realm_profiling_request_t requests[] = {one, one, one};
+    for (size_t kind = 0; kind < COUNT_OF(prototypes); kind++) {
+        operation asked = prototypes[kind];
+        const size_t due = response_count() + COUNT_OF(requests);
+        REQUIRE(operation_submit(&asked, requests, COUNT_OF(requests), REALM_NO_EVENT));
+        operation_finish(&asked);
+        fx_demand(life, await_count(&session.responses, due), "three equal requests did not get three responses");
+    }
+    return false;
+}
+
 /* The first request is sound, so a library may have copied it by the time that it meets the second. */
 bool be_refused_a_request(fx_life *life)
 {

@@ -75,6 +75,48 @@ bool be_refused_a_read(fx_life *life)
     return false;
 }
 
+static response_bytes padded_to(size_t size, blueprint plan)
+{
+    const response_bytes unpadded = build_response(&plan);
+    plan.payload_size += size - unpadded.data_size;
+    free((void *)unpadded.data);
+    const response_bytes padded = build_response(&plan);
+    if (padded.data_size != size) {
+        fx_broken("a response cannot be padded", "reused_storage");
+    }
+    return padded;
+}
+
+/* The same question twice running, about other bytes of the same size at the same address. */
+bool read_in_reused_storage(fx_life *life)
+{
+    enum { SIZE = 16384, EMPTY = 0, RESPONSES = 3 };
+    response_bytes responses[RESPONSES], *self = life->state;
+    for (size_t i = 0; i < RESPONSES; i++) {
+        blueprint plan = usual_blueprint();
+        plan.seed += life->number * RESPONSES + i;
+        plan.present = i == EMPTY ? 0 : plan.present;
+        responses[i] = padded_to(SIZE, plan);
+    }
+    void *storage = fx_buffer(life, SIZE, 1);
+    *self = (response_bytes){.data = storage, .data_size = SIZE};
+    for (readable kind = 0; kind < READABLE_COUNT; kind++) {
+        for (size_t turn = 0; turn <= RESPONSES; turn++) {
+            memcpy(storage, responses[turn % RESPONSES].data, SIZE);
+            if (turn % RESPONSES == EMPTY) {
+                demand_refusal(life, self, readable_id(kind, 0), 1);
+            } else {
+                read_into_loose_buffer(life, kind);
+            }
+        }
+    }
+    fx_buffer_free(storage);
+    for (size_t i = 0; i < RESPONSES; i++) {
+        free((void *)responses[i].data);
+    }
+    return false;
+}
+
 void free_own_response(fx_life *life)
 {
     const response_bytes *self = life->state;

@@ -11,6 +11,7 @@ FX_SOURCE("reads.c")
 void build_own_response(fx_life *life);
 bool read_own_response(fx_life *life);
 bool be_refused_a_read(fx_life *life);
+bool read_in_reused_storage(fx_life *life);
 void free_own_response(fx_life *life);
 
 FX_SOURCE("operations.c")
@@ -28,6 +29,7 @@ void submit_copy(fx_life *life);
 void submit_instance(fx_life *life);
 bool let_it_run(fx_life *life);
 void await_its_response(fx_life *life);
+bool request_thrice(fx_life *life);
 bool be_refused_a_request(fx_life *life);
 bool fail_and_cancel(fx_life *life);
 
@@ -49,7 +51,7 @@ typedef struct {
 void create_queries(fx_life *life);
 bool iterate_queries(fx_life *life);
 void destroy_queries(fx_life *life);
-/* The parameter `called_by` is "task", "response" or "query". */
+/* The parameter `called_by` is "task", "response", "query" or "memory query". */
 void call_from_library(void (*body)(void));
 
 #pragma GCC visibility pop

@@ -124,14 +124,22 @@ static void demand_callers_state(const fx_life *life)
     fx_demand(life, change == NULL, "the library changed %s", change);
 }
 
+static void vary_callers_state(const fx_life *life)
+{
+    demand_callers_state(life);
+    fx_invert_callers_state(life->number % 2 == 1);
+}
+
 static void with_watched_state(void (*body)(void))
 {
     fx_prepare_routines();
     fx_watch_callers_state();
+    fx_living.before_step = vary_callers_state;
     fx_living.after_step = demand_callers_state;
     body();
     demand_callers_state(NULL);
-    fx_living.after_step = NULL;
+    fx_living.before_step = fx_living.after_step = NULL;
+    fx_invert_callers_state(false);
     fx_leave_thread_locale();
 }
 
@@ -145,6 +153,8 @@ static const struct {
     CIRCUMSTANCE("spurious_wakeups", fx_with_spurious_wakeups, "while waits on condition variables end for no reason"),
     CIRCUMSTANCE("closed_stdin", with_closed_stdin, "with standard input closed"),
     CIRCUMSTANCE("forked_child", fx_in_forked_child, "in a forked child"),
+    CIRCUMSTANCE("after_child", fx_after_child, "after a forked child has used and released its copies of the objects"),
+    CIRCUMSTANCE("busy_forks", fx_after_busy_forks, "in children that are forked while another thread is inside the library"),
     CIRCUMSTANCE("named_thread", fx_on_named_thread, "on a second thread, whose name has spaces and brackets"),
     CIRCUMSTANCE("small_stack", fx_on_small_stack, "on a thread with a stack of 256 KiB"),
     CIRCUMSTANCE("busy_threads", fx_beside_busy_threads, "beside threads that use objects of their own"),

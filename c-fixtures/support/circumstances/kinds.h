@@ -10,9 +10,13 @@ void fx_after_earlier_calls(void (*body)(void));
 void fx_after_errors(void (*body)(void));
 void fx_among_live_objects(void (*body)(void));
 
-FX_SOURCE("process.c")
+FX_SOURCE("signals.c")
 void fx_under_signals(void (*body)(void));
+
+FX_SOURCE("forks.c")
 void fx_in_forked_child(void (*body)(void));
+void fx_after_child(void (*body)(void));
+void fx_after_busy_forks(void (*body)(void));
 
 FX_SOURCE("threads.c")
 void fx_on_named_thread(void (*body)(void));

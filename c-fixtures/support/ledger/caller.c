@@ -85,7 +85,7 @@ static uint64_t read_streams(void)
         hash = with_number(with_number(hash, (uintptr_t)stream), (uint64_t)fileno(stream));
 #if !defined(_WIN32)
         hash = with_number(with_number(hash, (uint64_t)fcntl(descriptor, F_GETFL)), (uint64_t)fcntl(descriptor, F_GETFD));
-        hash = with_number(hash, fwide(stream, 0) > 0);
+        hash = with_number(with_number(hash, fwide(stream, 0) > 0), ferror(stream) != 0);
 #endif
     }
 #if defined(__linux__)
@@ -130,8 +130,9 @@ static void callers_handler(int number)
 
 static const int handled_signals[] = {SIGINT, SIGTERM, SIGFPE};
 
-static void customise_signals(void)
+static void customise_state(bool is_inverted)
 {
+    (void)is_inverted;
     for (size_t i = 0; i < sizeof handled_signals / sizeof *handled_signals; i++) {
         signal(handled_signals[i], callers_handler);
     }
@@ -152,22 +153,72 @@ enum { SIGNAL_LIMIT = 65, TIMER_SECONDS = 100000 };
 static const int interval_timers[] = {ITIMER_REAL, ITIMER_VIRTUAL, ITIMER_PROF};
 extern char **environ;
 
-/* Some are left at their default, which a library must not replace either. */
-static void customise_signals(void)
+static bool is_fault(int number)
 {
-    static const int handled[] = {SIGALRM, SIGVTALRM, SIGPROF, SIGPIPE, SIGINT, SIGUSR1, SIGCHLD};
-    const struct sigaction action = {.sa_handler = callers_handler, .sa_flags = SA_RESTART};
-    const struct itimerval far_off = {{TIMER_SECONDS, 0}, {TIMER_SECONDS, 0}};
+    return number == SIGSEGV || number == SIGBUS || number == SIGFPE || number == SIGILL || number == SIGABRT ||
+           number == SIGTRAP || number == SIGSYS;
+}
+
+/* Some are left at their default, which a library must not replace either. */
+static void customise_signals(bool is_inverted)
+{
+    enum { CLASSIC_SIGNALS = 32 };
     sigset_t blocked;
-    for (size_t i = 0; i < sizeof handled / sizeof *handled; i++) {
-        sigaction(handled[i], &action, NULL);
-    }
     sigemptyset(&blocked);
-    sigaddset(&blocked, SIGUSR2);
-    sigaddset(&blocked, SIGVTALRM);
-    pthread_sigmask(SIG_BLOCK, &blocked, NULL);
+    for (int number = 1; number < CLASSIC_SIGNALS; number++) {
+        const bool is_handled = number == SIGALRM || number == SIGVTALRM || number == SIGPROF || number == SIGPIPE ||
+                                number == SIGINT || number == SIGUSR1 || number == SIGCHLD;
+        const struct sigaction action = {.sa_handler = is_handled != is_inverted ? callers_handler : SIG_DFL,
+                                         .sa_flags = SA_RESTART};
+        if (is_fault(number) || number == SIGKILL || number == SIGSTOP) {
+            continue;
+        }
+        sigaction(number, &action, NULL);
+        if ((number == SIGUSR2 || number == SIGVTALRM) != is_inverted) {
+            sigaddset(&blocked, number);
+        }
+    }
+    pthread_sigmask(SIG_SETMASK, &blocked, NULL);
+}
+
+static bool belongs_to_the_library(int number)
+{
+#define IS_LISTED(name) (number == name && fx_param_lists("own_signals", #name))
+    return IS_LISTED(SIGINT) || IS_LISTED(SIGTERM) || IS_LISTED(SIGUSR1) || IS_LISTED(SIGUSR2) || IS_LISTED(SIGPROF) ||
+           IS_LISTED(SIGALRM) || IS_LISTED(SIGPIPE) || (is_fault(number) && fx_param_lists("own_signals", "faults"));
+#undef IS_LISTED
+}
+
+static void customise_cores(bool keeps_to_one)
+{
+#if defined(__linux__)
+    static cpu_set_t allowed;
+    if (CPU_COUNT(&allowed) == 0) {
+        sched_getaffinity(0, sizeof allowed, &allowed);
+    }
+    cpu_set_t chosen = allowed;
+    for (int core = 0; keeps_to_one && CPU_COUNT(&chosen) > 1; core++) {
+        CPU_CLR(core, &chosen);
+    }
+    sched_setaffinity(0, sizeof chosen, &chosen);
+#else
+    (void)keeps_to_one;
+#endif
+}
+
+static void customise_state(bool is_inverted)
+{
+    const time_t seconds = is_inverted ? 0 : TIMER_SECONDS;
     for (size_t i = 0; i < sizeof interval_timers / sizeof *interval_timers; i++) {
-        setitimer(interval_timers[i], &far_off, NULL);
+        setitimer(interval_timers[i], &(struct itimerval){{seconds, 0}, {seconds, 0}}, NULL);
+    }
+    customise_signals(is_inverted);
+    customise_cores(is_inverted);
+    pthread_setcancelstate(is_inverted ? PTHREAD_CANCEL_DISABLE : PTHREAD_CANCEL_ENABLE, &(int){0});
+    fflush(stdout);
+    clearerr(stdout);
+    if (is_inverted) {
+        getc(stdout); /* Sets the error indicator, as a failed write of the caller's would have. */
     }
 }
 
@@ -176,6 +227,9 @@ static uint64_t read_handlers(void)
     uint64_t hash = 0;
     for (int number = 1; number < SIGNAL_LIMIT; number++) {
         struct sigaction action = {.sa_flags = 0};
+        if (belongs_to_the_library(number)) {
+            continue;
+        }
         sigaction(number, NULL, &action);
         /* The flags mean nothing without a handler, and restoring a default may change them. */
         const int flags = action.sa_handler == SIG_DFL ? 0 : action.sa_flags & (SA_RESTART | SA_SIGINFO | SA_RESETHAND);
@@ -202,6 +256,7 @@ static uint64_t read_timers(void)
         struct itimerval timer = {{0, 0}, {0, 0}};
         getitimer(interval_timers[i], &timer);
         hash = with_number(hash, (uint64_t)timer.it_interval.tv_sec);
+        hash = with_number(hash, timer.it_value.tv_sec == 0 && timer.it_value.tv_usec == 0);
         hash = with_number(hash, labs((long)timer.it_value.tv_sec - TIMER_SECONDS) < TIMER_SECONDS / 10);
     }
     return hash;
@@ -297,6 +352,25 @@ static struct {
 enum { ASPECT_COUNT = sizeof aspects / sizeof *aspects };
 static pthread_t watched_thread;
 
+static bool state_is_inverted;
+
+static void enter_state(bool is_inverted)
+{
+    state_is_inverted = is_inverted;
+    customise_state(is_inverted);
+    umask(is_inverted ? 0 : 027);
+    for (size_t i = 0; i < ASPECT_COUNT; i++) {
+        aspects[i].noted = aspects[i].read();
+    }
+}
+
+void fx_invert_callers_state(bool is_inverted)
+{
+    if (pthread_equal(pthread_self(), watched_thread) && is_inverted != state_is_inverted) {
+        enter_state(is_inverted);
+    }
+}
+
 void fx_watch_callers_state(void)
 {
     /* Otherwise the first output would choose the buffering. */
@@ -304,19 +378,14 @@ void fx_watch_callers_state(void)
     setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
     fx_enter_process_locale(FX_FRENCH);
     fx_enter_thread_locale(FX_TURKISH);
-    customise_signals();
-    umask(027);
     watched_thread = pthread_self();
-    for (size_t i = 0; i < ASPECT_COUNT; i++) {
-        aspects[i].noted = aspects[i].read();
-    }
+    enter_state(false);
 }
 
 const char *fx_callers_state_change(void)
 {
     for (size_t i = 0; i < ASPECT_COUNT && pthread_equal(pthread_self(), watched_thread); i++) {
-        const bool is_excused = aspects[i].read == read_handlers && fx_param_or("may_handle_signals", false);
-        if (!is_excused && aspects[i].read() != aspects[i].noted) {
+        if (aspects[i].read() != aspects[i].noted) {
             return aspects[i].name;
         }
     }

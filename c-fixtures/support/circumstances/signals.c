@@ -1,4 +1,4 @@
-/* Signals and fork. */
+/* The circumstance `signals`. */
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
@@ -20,34 +20,20 @@ void fx_under_signals(void (*body)(void))
     fx_skip("no signal interrupts a call on Windows");
 }
 
-void fx_in_forked_child(void (*body)(void))
-{
-    (void)body;
-    fx_skip("Windows has no fork");
-}
-
 #else
 
 #include <dirent.h>
-#include <errno.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
 #if defined(__linux__)
-#include <sys/prctl.h>
 #include <sys/syscall.h>
 #endif
 
-#include "fx_internal.h"
-#include "ledger/holdings.h"
-#include "scripted/watched.h"
-
 /* The signals stop after that many volleys, so that a call which starts over at each one comes to an end. */
-enum { PROFILER_SIGNAL = SIGPROF, MOST_VOLLEYS = 1500, NAPS_FOR_THREADS_TO_END = 100 };
+enum { PROFILER_SIGNAL = SIGPROF, MOST_VOLLEYS = 1500 };
 
 static pthread_t interrupted_thread;
 static fx_atomic signals_are_over;
@@ -104,42 +90,6 @@ void fx_under_signals(void (*body)(void))
     body();
     fx_atomic_set(&signals_are_over, 1);
     fx_thread_join(&sender);
-}
-
-static _Noreturn void end_as(pid_t child)
-{
-    int status = 0;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
-    }
-    if (WIFSIGNALED(status)) {
-        signal(WTERMSIG(status), SIG_DFL);
-        raise(WTERMSIG(status));
-    }
-    _Exit(WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_FAILURE);
-}
-
-void fx_in_forked_child(void (*body)(void))
-{
-    for (int naps = 0; fx_thread_count() > 1; naps++) {
-        if (naps == NAPS_FOR_THREADS_TO_END) {
-            fx_skip("the process has helper threads, and POSIX lets the child of such a process call no library");
-        }
-        nap_a_millisecond();
-    }
-    fflush(NULL);
-    const pid_t child = fork();
-    if (child < 0) {
-        fx_inconclusive("the system refused a child process");
-    }
-    if (child > 0) {
-        fx_excuse_leaks(); /* The child releases what is alive. */
-        end_as(child);
-    }
-#if defined(__linux__)
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-#endif
-    fx_adopt_channel();
-    body();
 }
 
 #endif
