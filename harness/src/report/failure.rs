@@ -11,6 +11,7 @@ use crate::model::{CaseResult, FailedCheck, Given, Requirement, Results, Verdict
 const POSITION_COLUMN: usize = 44;
 /// Of a line in a brief account.
 const MOST_BRIEF_CHARS: usize = 400;
+const MOST_BRIEF_CHECKS: usize = 3;
 const MOST_NAMED_CASES: usize = 3;
 
 /// One line of an account. Its text is printable.
@@ -85,9 +86,11 @@ pub fn brief(case: &CaseResult, results: &Results) -> Vec<Line> {
     lines.extend(ending(case));
     if !case.failures.is_empty() {
         let made = case.failures[1..].iter().filter(|that| that.side.as_deref() != Some(FailedCheck::NO_VALUE));
-        let shown = case.failures[..1].iter().chain(made);
-        let all = |part: fn(&FailedCheck) -> &String| shown.clone().map(part).join("; ");
-        lines.extend([line("observed", &all(|that| &that.observed)), line("allowed", &all(|that| &that.allowed))]);
+        let pairs = case.failures[..1].iter().chain(made).map(|that| {
+            let [observed, allowed] = [&that.observed, &that.allowed].map(|text| shortened(text, MOST_BRIEF_CHARS / 2));
+            format!("{observed} (allowed: {allowed})")
+        });
+        lines.push(Line::new("observed", &pairs.take(MOST_BRIEF_CHECKS).join("; ")));
     }
     // A comparison only counts the differences there, and gives its examples as the derivation.
     let differences = case.failures.iter().filter(|_| results.against.is_some() || case.id.is_input());

@@ -44,17 +44,16 @@ pub fn next_step(results: &Results) -> String {
 
 fn accounts(defects: &[&Defect], results: &Results) -> String {
     let block = |defect: &Defect, note: String, lines: Vec<failure::Line>| {
-        format!("{} {}  ({note})\n{}\n", verdict(defect), printable(&defect.example().id), failure::rows(&lines))
+        format!("{} {}  ({note})\n{}", verdict(defect), printable(&defect.example().id), failure::rows(&lines))
     };
-    let full = defects.iter().map(|defect| block(defect, failure::context(results), failure::full(defect, results)));
-    let full: String = full.collect();
-    if defects.len() == 1 || full.lines().count() <= LINES_FOR_ACCOUNTS {
-        return full;
-    }
-    let forms = defects.iter().map(|defect| {
-        [block(defect, defect.extent(), failure::brief(defect.example(), results)), one_line(defect, results)]
-    });
-    summary::fit(forms.collect(), LINES_FOR_ACCOUNTS)
+    let full = |defect: &&Defect| block(defect, failure::context(results), failure::full(defect, results));
+    let brief = |defect: &&Defect| block(defect, defect.extent(), failure::brief(defect.example(), results));
+    let spaced = [defects.iter().map(full).join("\n"), defects.iter().map(brief).join("\n")];
+    let fitting = spaced.into_iter().find(|text| defects.len() == 1 || text.lines().count() <= LINES_FOR_ACCOUNTS);
+    fitting.unwrap_or_else(|| {
+        let forms = defects.iter().map(|defect| [brief(defect), one_line(defect, results)]);
+        summary::fit(forms.collect(), LINES_FOR_ACCOUNTS)
+    })
 }
 
 fn one_line(defect: &Defect, results: &Results) -> String {

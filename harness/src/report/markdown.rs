@@ -66,7 +66,6 @@ fn forms(defect: &Defect, results: &Results) -> [String; 2] {
     for Line { label, text, .. } in details {
         match label {
             "rule" => {}
-            "allowed" => long = format!("{}, allowed {}\n", long.trim_end(), code(&text)),
             "case" | "hint" => long += &format!("  - {label}: {}\n", markdown(&text)),
             _ => long += &format!("  - {label} {}\n", code(&text)),
         }
