@@ -71,7 +71,9 @@ pub fn summary(results: &Results, verbose: bool) -> String {
 
 /// For a run whose cases something else has counted.
 pub fn closing(results: &Results) -> String {
-    unjudged(results) + &conclusion(results)
+    let has_findings = results.cases.iter().any(|case| case.verdict.fails_the_run());
+    let defects = if has_findings { findings::render(results, true) } else { String::new() };
+    defects + &unjudged(results) + &conclusion(results)
 }
 
 /// Why a run that was read from files does not pass.
