@@ -175,8 +175,10 @@ impl<'a, const LENIENT: bool> Scanner<'_, 'a, LENIENT> {
         if self.literal(b"String:          ").is_some() {
             return line.get(.."String".len());
         }
-        let raw = if LENIENT { unescaped::key(line) } else { None };
-        let split = raw.or_else(|| scalar::in_block(line, self.strings));
+        let split = match LENIENT.then(|| unescaped::key(line)) {
+            Some(raw @ Some(_)) => raw,
+            _ => scalar::in_block(line, self.strings),
+        };
         let key = self.take(split)?;
         let written = line.len() - self.rest.len();
         self.literal(b":")?;
