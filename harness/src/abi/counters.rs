@@ -18,7 +18,7 @@ fn collect(interface: &Interface, kind: &Type, path: &str, offset: i128, found: 
     match interface.resolve(kind) {
         Type::Integer { bits: 64, .. } => found.push(format!("{}@{offset}", path.trim_start_matches('.'))),
         Type::Array(element, length) => {
-            let Some(stride) = size(interface, element) else { return };
+            let Some(stride) = interface.size_of(element) else { return };
             for index in 0..*length {
                 collect(interface, element, &format!("{path}[{index}]"), offset + index * stride, found);
             }
@@ -37,20 +37,10 @@ fn is_filler(name: &str) -> bool {
     FILLERS.contains(&name.trim_matches(|c: char| c == '_' || c.is_ascii_digit()))
 }
 
-/// Of a type that can hold a counter.
-fn size(interface: &Interface, kind: &Type) -> Option<i128> {
-    match interface.resolve(kind) {
-        Type::Integer { bits: 64, .. } => Some(8),
-        Type::Array(element, length) => Some(size(interface, element)? * length),
-        Type::Named(name) => Some(interface.structs.get(name)?.as_ref()?.size),
-        _ => None,
-    }
-}
-
 /// Those of the structs `names` that the implementer made larger, with every struct that ours hold by value.
 pub fn extended<'n>(ours: &Interface, theirs: &Interface, names: impl Iterator<Item = &'n String>) -> HashSet<String> {
     let roots = names.map(|name| Type::Named(name.clone()));
-    let mut pending: Vec<Type> = roots.filter(|root| size(theirs, root) > size(ours, root)).collect();
+    let mut pending: Vec<Type> = roots.filter(|root| theirs.size_of(root) > ours.size_of(root)).collect();
     let mut found = HashSet::new();
     while let Some(kind) = pending.pop() {
         match ours.resolve(&kind) {

@@ -13,6 +13,9 @@ pub const MACRO_PREFIX: &str = "tickproof_macro_";
 /// C whose constants give the widths that bindgen leaves to the target.
 pub const TARGET_FACTS: &str = "const int tickproof_long = 8 * sizeof(long), tickproof_pointer = 8 * sizeof(void *);\n";
 
+/// Before the name that bindgen gives to an anonymous member.
+const ANONYMOUS: &str = "__bindgen_anon";
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Type {
     Void,
@@ -89,7 +92,7 @@ impl Interface {
 
     /// With the fields of anonymous members in their place, as a caller names them.
     pub fn fields(&self, of: &Struct) -> Vec<Field> {
-        let flatten = |field: &Field| match (&field.kind, field.name.starts_with("__bindgen_anon")) {
+        let flatten = |field: &Field| match (&field.kind, field.name.starts_with(ANONYMOUS)) {
             (Type::Named(name), true) => {
                 let inner = self.structs.get(name).into_iter().flatten().flat_map(|inner| self.fields(inner));
                 inner.map(|inner| Field { offset: field.offset + inner.offset, ..inner }).collect()
@@ -97,6 +100,20 @@ impl Interface {
             _ => vec![field.clone()],
         };
         of.fields.iter().flat_map(flatten).collect()
+    }
+
+    pub fn size_of(&self, kind: &Type) -> Option<i128> {
+        match self.resolve(kind) {
+            Type::Integer { bits, .. } | Type::Real { bits } => Some(bits / 8),
+            Type::Pointer(_) | Type::Function(_) => Some(self.pointer_bits / 8),
+            Type::Array(element, length) => Some(self.size_of(element)? * length),
+            Type::Named(name) => self.measure("Size", name),
+            Type::Void | Type::Unknown => None,
+        }
+    }
+
+    fn measure(&self, what: &str, name: &str) -> Option<i128> {
+        self.layout.get(&format!("{what} of {name}")).copied()
     }
 
     fn absorb_constants(&mut self, items: &[Item]) -> Result<()> {
@@ -129,22 +146,31 @@ impl Interface {
                 };
                 self.aliases.insert(ident.to_string(), kind);
             }
-            Item::Struct(item) => self.absorb_struct(item.ident.to_string(), &item.fields),
-            Item::Union(item) => self.absorb_struct(item.ident.to_string(), &item.fields.named),
+            Item::Struct(item) => self.absorb_struct(item.ident.to_string(), &item.fields, false),
+            Item::Union(item) => self.absorb_struct(item.ident.to_string(), &item.fields.named, true),
             Item::ForeignMod(block) => block.items.iter().for_each(|item| self.absorb_foreign(item)),
             _ => {}
         }
     }
 
-    fn absorb_struct<'a>(&mut self, name: String, fields: impl IntoIterator<Item = &'a syn::Field>) {
+    fn absorb_struct<'a>(&mut self, name: String, fields: impl IntoIterator<Item = &'a syn::Field>, is_union: bool) {
+        let mut end = Some(0);
         let field = |field: &syn::Field| {
-            let spelled = field.ident.as_ref()?.to_string();
-            let offset = *self.layout.get(&format!("Offset of field: {name}::{spelled}"))?;
+            let (spelled, kind) = (field.ident.as_ref()?.to_string(), self.convert(&field.ty));
+            // bindgen states no offset for an anonymous member, or for the padding that it adds.
+            let stated = self.layout.get(&format!("Offset of field: {name}::{spelled}")).copied();
+            let alignment = if let Type::Named(inner) = &kind { self.measure("Alignment", inner) } else { None };
+            let offset =
+                stated.or_else(|| Some(u128::next_multiple_of(end? as u128, alignment.unwrap_or(1) as u128) as i128));
+            if !is_union {
+                end = offset.zip(self.size_of(&kind)).map(|(offset, size)| offset + size);
+            }
+            let offset = offset.filter(|_| stated.is_some() || spelled.starts_with(ANONYMOUS))?;
             // bindgen puts `_` after a Rust keyword.
             let keyword = spelled.strip_suffix('_').filter(|word| syn::parse_str::<syn::Ident>(word).is_err());
-            Some(Field { name: keyword.unwrap_or(&spelled).to_owned(), offset, kind: self.convert(&field.ty) })
+            Some(Field { name: keyword.unwrap_or(&spelled).to_owned(), offset, kind })
         };
-        let measure = |what: &str| self.layout.get(&format!("{what} of {name}")).copied();
+        let measure = |what: &str| self.measure(what, &name);
         let fields = fields.into_iter().filter_map(field).collect();
         let body =
             measure("Size").zip(measure("Alignment")).map(|(size, alignment)| Struct { size, alignment, fields });

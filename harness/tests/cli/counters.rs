@@ -18,7 +18,8 @@ void cfa_stats_print(struct cfa_stats *stats, int flags, const char *type, const
 fn run_extended(bench: &Bench, after_init: &str, after_tally: &str) -> Option<Outcome> {
     bench.write("own/cfa_stats.h", include_str!("../../../include/cfa-stats/cfa_stats.h"));
     bench.edit("own/cfa_stats.h", "            uint64_t wakes;", "volatile uint64_t seen; uint64_t wakes;");
-    let io = "struct { struct { int64_t sleeps; } poller; struct cfa_stats_pick rings[2]; uint64_t _pad0; } io;";
+    let io = "struct { struct { int64_t sleeps; } poller; struct cfa_stats_pick rings[2]; \
+              uint64_t _pad0; __extension__ struct { _Atomic uint64_t flushes; }; } io;";
     bench.edit("own/cfa_stats.h", "} ready;", &format!("}} ready; {io}"));
     let code = CODE.replace("AFTER_INIT", after_init).replace("AFTER_TALLY", after_tally);
     bench.library("libstats.so", &[&code], &["-Iown"]);
@@ -37,12 +38,13 @@ fn run_extended(bench: &Bench, after_init: &str, after_tally: &str) -> Option<Ou
 fn an_extended_record_conforms_and_its_padding_is_its_own(bench: Bench) {
     let Some(outcome) = run_extended(&bench, "stats->io._pad0 = 7", "") else { return };
     outcome.exits(0);
-    assert_eq!(bench.case("cfa-stats::every_counter::is_tallied")["observations"]["counters"], 14);
+    assert_eq!(bench.case("cfa-stats::every_counter::is_tallied")["observations"]["counters"], 15);
 }
 
 #[rstest]
 #[case::uncleared("stats->io.rings[1].success = 1", "", "io.rings[1].success is 1, not 0")]
 #[case::never_tallied("", "cltr->io.poller.sleeps -= proc->io.poller.sleeps", "io.poller.sleeps is 1000, not")]
+#[case::in_an_anonymous_member("stats->io.flushes = 1", "", "io.flushes is 1, not 0")]
 #[case::crossed("", "cltr->ready.sleep.seen += proc->ready.sleep.wakes", "ready.sleep.seen is")]
 fn a_wrong_counter_is_named(bench: Bench, #[case] after_init: &str, #[case] after_tally: &str, #[case] named: &str) {
     let Some(outcome) = run_extended(&bench, after_init, after_tally) else { return };
