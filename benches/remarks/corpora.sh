@@ -1,10 +1,12 @@
 #!/usr/bin/env bash
-# usage: corpora.sh FOLDER
-# Makes whichever of NAME.yaml, NAME.19.bin and NAME.22.bin are absent there, for sqlite, cpp and rust.
+# usage: corpora.sh FOLDER [NAME]...
+# Makes whichever of NAME.yaml, NAME.19.bin and NAME.22.bin are absent there, for sqlite, cpp, templates and rust.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 mkdir -p "$1"
 cd "$1"
+shift
+[ $# -gt 0 ] || set -- sqlite cpp templates rust
 
 # Prints the folder of a crate's sources, which cargo fetches.
 crate_sources() {
@@ -13,7 +15,7 @@ crate_sources() {
 }
 
 record() {
-    clang-19 -w -O2 -gline-tables-only -c -o scratch.o -fsave-optimization-record -foptimization-record-file=partial "$1"
+    clang-19 -w -O2 -gline-tables-only -c -o scratch.o -fsave-optimization-record -foptimization-record-file=partial "$@"
 }
 
 make_sqlite() {
@@ -25,6 +27,10 @@ make_cpp() {
     record "$here/corpus.cpp"
 }
 
+make_templates() {
+    record -std=c++20 "$here/templates.cpp"
+}
+
 make_rust() {
     rm -rf rust-remarks
     RUSTC_BOOTSTRAP=1 rustc -O -Ccodegen-units=1 -Cdebuginfo=line-tables-only -Cremark=all -Zremark-dir=rust-remarks \
@@ -33,7 +39,7 @@ make_rust() {
     cat rust-remarks/*.yaml >partial
 }
 
-for name in sqlite cpp rust; do
+for name in "$@"; do
     if [ ! -e "$name.yaml" ]; then
         echo "compiling the $name corpus" >&2
         "make_$name"

@@ -1,16 +1,20 @@
 #!/usr/bin/env bash
-# usage: benches/remarks/run.sh [FOLDER]
+# usage: benches/remarks/run.sh [FOLDER [CORPUS]...]
 # Prints the reference's speed beside libRemarks, its memory and its linearity. The corpora (0.5 GB) are kept in FOLDER.
+# With corpora named, it prints only their speeds.
 # Needs ci/libraries/compilers.sh and ci/libraries/llvm.sh to have run, and 2 GB of memory. TURNS sets the number of turns.
 set -euo pipefail
 export LC_ALL=C
 root=$(cd "$(dirname "$0")/../.." && pwd)
 folder=${1:-$root/target/remarks-bench}
 turns=${TURNS:-3}
+corpora=("${@:2}")
+[ $# -gt 1 ] || corpora=(sqlite cpp templates rust)
 
-"$root/benches/remarks/corpora.sh" "$folder"
+"$root/benches/remarks/corpora.sh" "$folder" "${corpora[@]}"
 cd "$folder"
-CARGO_PROFILE_RELEASE_LTO=true CARGO_PROFILE_RELEASE_CODEGEN_UNITS=1 cargo rustc --quiet --release \
+# The settings with which harness/build.rs builds the library that is exported.
+CARGO_PROFILE_RELEASE_OPT_LEVEL=3 CARGO_PROFILE_RELEASE_CODEGEN_UNITS=1 cargo rustc --quiet --release \
     --manifest-path "$root/Cargo.toml" --target-dir build --package tickproof-remarks-v1 --crate-type cdylib
 
 # build_driver NAME LINK-ARGUMENT...
@@ -54,13 +58,14 @@ row() {
 
 echo "| input | MB | remarks | LLVM | LLVM s | reference s | every field | ceiling | entries only | MiB beyond input |"
 echo "|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|"
-for name in sqlite cpp rust; do
+for name in "${corpora[@]}"; do
     row yaml "$name.yaml" 19
 done
-for name in sqlite cpp rust; do
+for name in "${corpora[@]}"; do
     row bitstream "$name.19.bin" 19
     row bitstream "$name.22.bin" 22
 done
+[ $# -le 1 ] || exit 0
 
 # growth LABEL FORMAT SMALL LARGE
 growth() {

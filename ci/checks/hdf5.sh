@@ -37,6 +37,12 @@ run_expecting 0 --impl "$work/hdf5/tickproof.toml" --baseline implementations/hd
 results_show "every case to be judged" "$all_judged"
 results_show "the negative close time in the source too" 'map(select(.verdict == "known-failure")) | length == 5'
 
+# The same source under the names that HDF5 1.8 had.
+sed -i 's/^source_flags = \[/&"-Dio_time_set=set_time", "-Dio_time_get=get_time", /' "$work/hdf5/tickproof.toml"
+run_expecting 2 --impl "$work/hdf5/tickproof.toml"
+sed -n '/\[rename\]/,$p' "$work/log" >>"$work/hdf5/tickproof.toml"
+run_expecting 0 --impl "$work/hdf5/tickproof.toml" ::object::
+
 "$TICKPROOF" export "$work/reference" >/dev/null
 for api in pio-timer io-timer; do
     UCX_TLS=self,sm FI_PROVIDER=tcp FI_TCP_IFACE=lo run_expecting 0 --api "$api" real_clock::mpi \
