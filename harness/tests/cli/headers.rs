@@ -172,3 +172,18 @@ fn header_cases_obey_the_level_and_the_baseline(typed: Bench) {
     assert_eq!(with_verdict(&typed, "info"), ["included_twice"]);
     run_own(&typed, &["included_twice", "--baseline", "known.toml", "--bless"]).exits(0).prints("1 known-failure");
 }
+
+#[rstest]
+fn a_tolerated_error_passes_and_hides_no_other(typed: Bench) {
+    let run = || run_own(&typed, &["abi::alone_as_c11"]);
+    typed.edit(OWN, "int toy_add(", "enum { TOY_WIDE = 0xFFFFFFFFFFULL };\nint toy_add(");
+    run().exits(1);
+    typed.edit(
+        "suite/cases/toy/api.toml",
+        "check_headers",
+        "tolerated_in_headers = ['enumerator value']\ncheck_headers",
+    );
+    run().exits(0);
+    typed.edit(OWN, "int toy_add(", "struct toy_empty { int none[0]; };\nint toy_add(");
+    run().exits(1);
+}
