@@ -2,19 +2,19 @@
 # Runs the reference again and again on an overloaded machine, and counts false failures (docs/evidence.md).
 #
 # usage: ci/soak.sh [--runs N] [--load N] [--together N] [PART]... [-- OPTION...]
-#   PART        volatile (100 runs of the real-clock and concurrent cases), full (10 runs) or qemu (3); default: all
+#   PART        volatile (100 runs of the real-clock and concurrent cases), full (10 runs), qemu (3) or wine (3); default: all
 #   --runs      that many runs of each part instead
 #   --load      busy loops for each processor: 4 by default, 0 for none
 #   --together  runs at a time, on top of that load: 1 by default
 #   OPTION      for tickproof run, such as --api ID or --impl NAME
 #
-# Needs jq, and for qemu the s390x tools. $TICKPROOF names a built tickproof.
+# Needs jq, and for qemu and wine the cross tools. $TICKPROOF names a built tickproof.
 # The results of a run with a failure stay in target/soak. Exits 1 on any failure, or at 1% inconclusive.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-declare -A default_runs=([volatile]=100 [full]=10 [qemu]=3)
-declare -A selection=([volatile]=--volatile [full]='' [qemu]='--target=s390x-unknown-linux-gnu')
+declare -A default_runs=([volatile]=100 [full]=10 [qemu]=3 [wine]=3)
+declare -A selection=([volatile]=--volatile [full]='' [qemu]=--target=s390x-unknown-linux-gnu [wine]=--target=x86_64-pc-windows-gnu)
 parts=() runs='' load=4 together=1 loops=()
 
 die() {
@@ -29,13 +29,13 @@ while [ $# -gt 0 ] && [ "$1" != -- ]; do
         printf -v "${1#--}" %s "$2"
         shift
         ;;
-    volatile | full | qemu) parts+=("$1") ;;
+    volatile | full | qemu | wine) parts+=("$1") ;;
     *) die "unknown argument $1; the head of this script lists them" ;;
     esac
     shift
 done
 options=("${@:2}")
-[ "${#parts[@]}" -gt 0 ] || parts=(volatile full qemu)
+[ "${#parts[@]}" -gt 0 ] || parts=(volatile full qemu wine)
 [[ $runs != 0 && $together != 0 ]] || die "--runs and --together need at least 1"
 
 mkdir -p target/soak
@@ -47,11 +47,14 @@ trap 'rm "$work/tickproof"; [ "${#loops[@]}" -eq 0 ] || kill "${loops[@]}"' EXIT
 run_once() {
     local results=$work/$1-$2.json log=$work/$1-$2.log status=0 started=$SECONDS
     "$work/tickproof" run ${selection[$1]:+"${selection[$1]}"} "${options[@]}" --json "$results" >"$log" 2>&1 || status=$?
-    [ "$status" -le 1 ] || die "the run gave no verdict: $(tail -n 20 "$log")"
+    # An incomplete run (3) has gaps or inconclusive cases. The summary counts the latter.
+    [ "$status" -le 1 ] || [ "$status" -eq 3 ] || die "the run gave no verdict: $(tail -n 20 "$log")"
     jq -r --arg part "$1" '.cases[] | [$part, .verdict, .id] | @tsv' "$results" >"$work/$1-$2.tsv"
     if [ "$status" -eq 0 ]; then
         rm "$results" "$log"
         echo "$1 $2: conforms, $((SECONDS - started)) s"
+    elif [ "$status" -eq 3 ]; then
+        echo "$1 $2: incomplete, see $results"
     else
         echo "$1 $2: FAILED, see $results"
     fi

@@ -39,7 +39,7 @@ void fx_after_busy_forks(void (*body)(void))
 #include "ledger/holdings.h"
 #include "scripted/watched.h"
 
-enum { NAPS_FOR_THREADS_TO_END = 100, BUSY_FORKS = 60, CHILD_TICKS = 100, CHILD_TICK_US = 10000 };
+enum { NAPS_FOR_THREADS_TO_END = 100, BUSY_FORKS = 60, HALT_NS = 1000000, CHILD_TICKS = 100, CHILD_TICK_US = 10000 };
 
 static void require_one_thread(void)
 {
@@ -134,13 +134,30 @@ void fx_after_child(void (*body)(void))
     body();
 }
 
-static fx_atomic forks_are_over;
+static fx_atomic forks_are_over, rivals_lives, halts;
+
+/* Left to itself, the rival would be waiting for the allocator at every fork. It halts only briefly, since it may hold
+ * a lock that fork takes. */
+static void halt_anywhere(int number)
+{
+    (void)number;
+    fx_atomic_add(&halts, 1);
+    nanosleep(&(struct timespec){.tv_nsec = HALT_NS}, NULL);
+}
+
+static void await_change(fx_atomic *counter, size_t from)
+{
+    while (fx_atomic_get(counter) == from) {
+        nanosleep(&(struct timespec){.tv_nsec = HALT_NS / 50}, NULL);
+    }
+}
 
 static void live_during_forks(void *unused)
 {
     (void)unused;
     while (!fx_atomic_get(&forks_are_over)) {
         fx_live_each();
+        fx_atomic_add(&rivals_lives, 1);
     }
     fx_leave_thread();
 }
@@ -170,7 +187,11 @@ void fx_after_busy_forks(void (*body)(void))
     fx_live_each();
     require_one_thread();
     fx_thread_start(&rival, live_during_forks, NULL);
-    for (int i = 0; i < BUSY_FORKS; i++) {
+    sigaction(SIGUSR2, &(struct sigaction){.sa_handler = halt_anywhere, .sa_flags = SA_RESTART}, NULL);
+    for (size_t i = 0; i < BUSY_FORKS; i++) {
+        await_change(&rivals_lives, fx_atomic_get(&rivals_lives));
+        pthread_kill(rival.handle, SIGUSR2);
+        await_change(&halts, i);
         run_in_child(live_or_time_out);
     }
     fx_atomic_set(&forks_are_over, 1);

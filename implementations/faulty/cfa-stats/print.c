@@ -102,7 +102,7 @@ static void print_sleep_from_static(const uint64_t *counts)
     fputs(text, stdout);
 }
 
-void cfa_stats_print(struct cfa_stats *stats, int flags, const char *type, const char *name, void *id)
+static void print_report(struct cfa_stats *stats, int flags, const char *type, const char *name, void *id)
 {
     const uint64_t *counts = counters(stats);
     if (IS("adopts_the_environments_locale")) {
@@ -130,4 +130,15 @@ void cfa_stats_print(struct cfa_stats *stats, int flags, const char *type, const
     } else if (IS("print_reads_past_the_record")) {
         (void)((const volatile char *)stats)[sizeof *stats];
     }
+}
+
+void cfa_stats_print(struct cfa_stats *stats, int flags, const char *type, const char *name, void *id)
+{
+    if (IS("lines_of_threads_mingle") || IS("report_in_static_storage")) {
+        print_report(stats, flags, type, name, id);
+        return;
+    }
+    flockfile(stdout);
+    print_report(stats, flags, type, name, id);
+    funlockfile(stdout);
 }

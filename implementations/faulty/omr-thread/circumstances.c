@@ -48,3 +48,15 @@ intptr_t omrthread_create_ex(omrthread_t *handle, const omrthread_attr_t *attr, 
     }
     return status;
 }
+
+uintptr_t omrthread_lib_set_flags(uintptr_t flags)
+{
+    static __typeof__(&omrthread_lib_set_flags) real;
+    static bool reads_apart;
+    if (real == NULL) {
+        reads_apart = FAULT_IS("old_flags_read_apart");
+        real = REAL(omrthread_lib_set_flags);
+    }
+    const uintptr_t earlier = omrthread_lib_get_flags(), replaced = real(flags);
+    return reads_apart ? earlier : replaced;
+}

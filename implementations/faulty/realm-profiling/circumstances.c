@@ -5,12 +5,13 @@
 
 #include "../untidy.h"
 
-static bool caches_pid, tests_errno, spoils_reads;
+static bool caches_pid, tests_errno, spoils_reads, caches_absence;
 
 __attribute__((constructor)) static void read_settings(void)
 {
     caches_pid = FAULT_IS("process_id_cached");
     tests_errno = FAULT_IS("stale_errno_refuses_a_read");
+    caches_absence = FAULT_IS("absence_cached_by_address");
     spoils_reads = FAULT_IS("on_refused_read");
 }
 
@@ -22,7 +23,15 @@ realm_status_t realm_profiling_response_get_measurement(const response_bytes *re
     if ((caches_pid && first_process != getpid()) || (tests_errno && errno == ENOMEM)) {
         return REALM_PROFILING_ERROR_INVALID_RESPONSE;
     }
+    static _Thread_local response_bytes lacking;
+    static _Thread_local measurement_id lacked;
+    if (caches_absence && response != NULL && lacking.data != NULL && response->data == lacking.data &&
+        response->data_size == lacking.data_size && id == lacked) {
+        return INVALID_MEASUREMENT;
+    }
     const realm_status_t status = real_get(response, id, result, count);
+    lacking = status == INVALID_MEASUREMENT ? *response : (response_bytes){0};
+    lacked = id;
     if (spoils_reads && status == INVALID_BUFFER) {
         be_untidy();
     }
@@ -37,6 +46,10 @@ realm_status_t realm_processor_spawn(realm_runtime_t runtime, realm_processor_t 
         const measurement_id first = requests->measurement_ids[0];
         requests->measurement_ids[0] = requests->measurement_ids[1];
         requests->measurement_ids[1] = first;
+    }
+    if (FAULT_IS("equal_requests_merged") && requests != NULL && count > 1 &&
+        memcmp(&requests[count - 1], &requests[count - 2], sizeof *requests) == 0) {
+        count--;
     }
     if (FAULT_IS("on_spawn")) {
         be_untidy();
@@ -57,4 +70,28 @@ realm_status_t realm_processor_query_iter(realm_processor_query_t query, realm_p
     const realm_status_t status = REAL(realm_processor_query_iter)(query, callback, data, most);
     is_iterating = false;
     return status;
+}
+
+static _Thread_local bool is_among_memories;
+
+realm_status_t realm_memory_query_iter(realm_memory_query_t query, realm_memory_query_cb_t callback, void *data, size_t most)
+{
+    is_among_memories = true;
+    const realm_status_t status = REAL(realm_memory_query_iter)(query, callback, data, most);
+    is_among_memories = false;
+    return status;
+}
+
+realm_status_t realm_memory_query_create(realm_runtime_t runtime, realm_memory_query_t *query)
+{
+    const bool is_refused = FAULT_IS("no_new_query_in_an_iteration") && is_among_memories;
+    return is_refused ? REALM_ERROR : REAL(realm_memory_query_create)(runtime, query);
+}
+
+realm_status_t realm_runtime_init(realm_runtime_t runtime, int *argc, char ***argv)
+{
+    if (FAULT_IS("start_ignores_sigpipe")) {
+        signal(SIGPIPE, SIG_IGN);
+    }
+    return REAL(realm_runtime_init)(runtime, argc, argv);
 }

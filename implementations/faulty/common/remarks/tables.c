@@ -17,15 +17,22 @@ static uint32_t fnv_1a(struct string text)
     return hash;
 }
 
+static uint32_t key_of(struct string text)
+{
+    enum { PREFIX = 128 };
+    text.size = IS("last_function_known_by_its_start") && text.size > PREFIX ? PREFIX : text.size;
+    return fnv_1a(text);
+}
+
 static void edit(struct parser *parser, struct entry *entry)
 {
-    if (IS("last_function_known_by_its_hash")) {
+    if (IS("last_function_known_by_its_hash") || IS("last_function_known_by_its_start")) {
         struct slot *last = (struct slot *)parser->note;
-        if (last != NULL && last->hash == fnv_1a(entry->function)) {
+        if (last != NULL && last->hash == key_of(entry->function)) {
             entry->function = last->text;
         }
         last = parser_memory(parser, sizeof *last);
-        *last = (struct slot){fnv_1a(entry->function), entry->function};
+        *last = (struct slot){key_of(entry->function), entry->function};
         last->text.data = parser_copy(parser, entry->function.data, entry->function.size);
         parser->note = (uintptr_t)last;
         return;

@@ -51,13 +51,24 @@ timers *NEW(clock_type t)
         return NULL;
     }
     __sync_fetch_and_add(&live_objects, 1);
-    return real_new(t);
+    timers *made = real_new(t);
+    if (made != NULL && IS("objects_shared_with_a_child")) {
+        timers *shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANON, -1, 0);
+        *shared = *made;
+        real_destroy(made);
+        return shared;
+    }
+    return made;
 }
 
 void DESTROY(timers *pt)
 {
     __sync_fetch_and_sub(&live_objects, pt != NULL);
-    real_destroy(pt);
+    if (pt != NULL && IS("objects_shared_with_a_child")) {
+        munmap(pt, sizeof *pt);
+    } else {
+        real_destroy(pt);
+    }
 }
 
 timers *SET(timers *pt, timer_type t, int start_stop)
