@@ -6,7 +6,8 @@ source ci/common.sh
 # shellcheck source=ci/check-helpers.sh
 source ci/check-helpers.sh
 
-all_judged='all(.verdict != "skipped" and .verdict != "inconclusive")'
+# A serial build has no MPI clock to put through the circumstances.
+all_judged='all(.verdict != "inconclusive" and (.verdict != "skipped" or (.reason | contains("has_mpi_clock"))))'
 used_real_mpi='any(.verdict == "pass" and .observations.real_mpi == true)'
 
 run_expecting 0 --impl hdf5-2.2-mpich
