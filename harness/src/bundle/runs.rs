@@ -11,7 +11,7 @@ use super::index::{ApiIndex, Variant};
 use crate::engine::Candidate;
 use crate::model::{CaseId, Record, Value};
 use crate::plan::{Profile, Step, open_probes, settle_properties};
-use crate::suite::{Api, Case, Input, Property, Script};
+use crate::suite::{Api, Case, Expression, Input, Procedure, Property, Script};
 
 pub struct Run<'a> {
     pub purpose: Purpose<'a>,
@@ -99,7 +99,15 @@ fn possible_params(
     let conditions = case.needs.iter().map(|name| &api.conditions[name].holds).chain(&script.supported_if);
     let deciding = conditions.flat_map(|condition| &condition.names).filter(|name| index.probes.contains_key(*name));
     let is_switch = |name: &&String| matches!(api.properties[*name].default, Value::Bool(_));
-    let may_be_misjudged = !deciding.clone().all(|name| is_switch(&name));
+    let is_foreseeable =
+        |that: &Expression| that.names.iter().all(|name| !index.probes.contains_key(name) || is_switch(&name));
+    // Only what can be known here rules a run out.
+    let supported_if = script.supported_if.clone().filter(is_foreseeable);
+    let foreseen = Case {
+        needs: case.needs.iter().filter(|name| is_foreseeable(&api.conditions[*name].holds)).cloned().collect(),
+        procedure: Procedure::Run(Script { supported_if, ..script.clone() }.into()),
+        ..case.clone()
+    };
     let passed = script.pass_properties.iter().filter(|name| index.probes.contains_key(*name));
     let reading_run = |name: &String| Reading::of(&api.properties[name]).map(|_| index.probes[name]);
 
@@ -109,7 +117,7 @@ fn possible_params(
         for property in profile.properties.iter_mut().filter(|property| switches.contains(&&property.name)) {
             property.value = Value::Bool(switched_on.contains(&&property.name));
         }
-        if !may_be_misjudged && !matches!(profile.step(case), Step::Run(_)) {
+        if !matches!(profile.step(&foreseen), Step::Run(_)) {
             continue;
         }
         let mut params = profile.params(script);

@@ -331,6 +331,18 @@ fn files_that_a_library_only_refers_to_are_followed(bench: Bench) {
 }
 
 #[rstest]
+fn a_case_that_does_not_apply_is_not_run(rich: Bench) {
+    let Some(_) = tools::find(&["make"]) else { return };
+    let wide = "[conditions.wide]\nholds = 'width > 1'\notherwise = 'it is narrow'\n\n[conditions.named]";
+    rich.edit("suite/cases/toy/api.toml", "[conditions.named]", wide);
+    rich.edit("suite/cases/toy/echo.toml", "[\"named\"]", "['named', 'wide']");
+    rich.library("libother.so", &[ADD, NEGATE, r#"const char *toy_name(void) { return "other"; }"#], &[]);
+    bundle(&rich, &["if_named"]).exits(0);
+    make(&rich, &["LIBS=../libgood.so"]).exits(0).prints("Ran 4 programs");
+    make(&rich, &["LIBS=../libother.so"]).exits(0).prints("Ran 3 programs");
+}
+
+#[rstest]
 fn what_never_ran_leaves_the_run_incomplete(bench: Bench) {
     let Some(_) = tools::find(&["make"]) else { return };
     bundle(&bench, &["--api", "pio-timer", "toy::sums", "pio-timer::object"]).exits(0);
