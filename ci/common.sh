@@ -32,3 +32,10 @@ conda_install() {
     micromamba create --yes --quiet --prefix "$folder" --channel conda-forge "$@"
     echo "$*" >"$folder/.installed"
 }
+
+# Installs packages from PyPI into the one environment that $TICKPROOF_PREFIX/python/bin holds.
+pip_install() {
+    apt_install python3-venv
+    [ -x "$TICKPROOF_PREFIX/python/bin/pip" ] || python3 -m venv "$TICKPROOF_PREFIX/python"
+    "$TICKPROOF_PREFIX/python/bin/pip" install --quiet --disable-pip-version-check "$@"
+}

@@ -20,7 +20,7 @@ results_show "every clock of musl to answer" "$all_answer"
 run_expecting 0 --api posix-cpu-time --target s390x-unknown-linux-gnu --baseline $baselines/qemu-7.2.baseline.toml
 
 run_expecting 0 --api posix-cpu-time --target wasm32-wasi --cc clang-19 --baseline $baselines/wasi-libc.baseline.toml \
-    --runner "'$TICKPROOF_PREFIX/wasmtime/bin/python' ci/wasi-run.py"
+    --runner "'$TICKPROOF_PREFIX/python/bin/python' ci/wasi-run.py"
 
 run_expecting 0 --api win32-cpu-time --target x86_64-pc-windows-gnu --baseline $baselines/wine-8.baseline.toml
 "$TICKPROOF" faults --api win32-cpu-time --target x86_64-pc-windows-gnu | grep -v '^caught'

@@ -5,3 +5,4 @@ set -euo pipefail
 source "$(dirname "$0")/../common.sh"
 
 apt_install shellcheck clang-19
+pip_install ruff mypy
