@@ -1,5 +1,4 @@
-/* Writes every remark of a user's file as a record, for `tickproof run --input`. Each API packs its own entries
- * straight from the library, since a copy of each would cost more than the parsing. */
+/* Each API version packs its entries straight from the library, since a copy of each would cost more than the parsing. */
 #ifndef TICKPROOF_REMARKS_DUMP_H
 #define TICKPROOF_REMARKS_DUMP_H
 
@@ -7,7 +6,8 @@
 
 #include "packed/records.h"
 
-FX_SOURCE("dump_loop.c")
+FX_SOURCE("dump_v0.c")
+FX_SOURCE("dump_v1.c")
 
 #define FIELD_NAMES "remark,type,pass,name,function,loc,file,line,column,hotness,num_args,args,key,value"
 enum field {
@@ -27,7 +27,6 @@ enum field {
     FIELD_VALUE,
 };
 
-/* All of main. `pack_entry` packs the fields of one remark. */
-int dump_remarks(int argc, char **argv, void (*pack_entry)(remark_entry entry));
+void pack_entry(remark_entry entry);
 
 #endif

@@ -1,5 +1,7 @@
 /* The dump of API version 1. A field that the library has no function for is left out. */
-#include "remarks/dump.h"
+#include "dump.h"
+
+#if REMARKS_API_VERSION == 1
 
 /* Ends a walk over a list that never does. */
 enum { MOST_EXTRA_ARGUMENTS = 1000 };
@@ -40,7 +42,7 @@ static void pack_arguments(remark_entry entry, uint64_t most)
     fx_pack_close();
 }
 
-static void pack_entry(remark_entry entry)
+void pack_entry(remark_entry entry)
 {
     const uint64_t stated = can.stated_arguments ? LLVMRemarkEntryGetNumArgs(entry) : 0;
     if (can.type) {
@@ -56,7 +58,4 @@ static void pack_entry(remark_entry entry)
     if (can.arguments) pack_arguments(entry, stated + MOST_EXTRA_ARGUMENTS);
 }
 
-int main(int argc, char **argv)
-{
-    return dump_remarks(argc, argv, pack_entry);
-}
+#endif

@@ -1,5 +1,7 @@
 /* The dump of API version 0. */
-#include "remarks/dump.h"
+#include "dump.h"
+
+#if REMARKS_API_VERSION == 0
 
 static void pack_string(enum field field, LLVMRemarkStringRef string)
 {
@@ -19,7 +21,7 @@ static void pack_location(const LLVMRemarkDebugLoc *location)
     fx_pack_close();
 }
 
-static void pack_entry(remark_entry entry)
+void pack_entry(remark_entry entry)
 {
     pack_string(FIELD_TYPE, entry->RemarkType);
     pack_string(FIELD_PASS, entry->PassName);
@@ -39,7 +41,4 @@ static void pack_entry(remark_entry entry)
     fx_pack_close();
 }
 
-int main(int argc, char **argv)
-{
-    return dump_remarks(argc, argv, pack_entry);
-}
+#endif

@@ -1,8 +1,9 @@
+/* Writes every remark of a user's file as a record, for `tickproof run --input`. */
 #include "dump.h"
 
 #include <string.h>
 
-int dump_remarks(int argc, char **argv, void (*pack_entry)(remark_entry entry))
+int main(int argc, char **argv)
 {
     fx_begin(argc, argv);
     reader_begin();
