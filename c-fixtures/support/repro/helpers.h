@@ -3,7 +3,7 @@
 #include <signal.h> /* needed by: report_a_crash report_a_hang */
 #include <stdio.h>
 #include <stdlib.h> /* needed by: _Exit malloc calloc free */
-#include <string.h> /* needed by: memcmp memcpy memset strlen strstr strsignal */
+#include <string.h> /* needed by: memcmp memcpy memset strlen strstr strrchr strerror strsignal */
 #include <sys/mman.h> /* needed by: before_a_guard_page */
 #include <unistd.h> /* needed by: before_a_guard_page report_a_hang */
 
@@ -78,6 +78,11 @@ static long double common_bits(long double one, long double other)
 static void repeat(char *to, size_t times, size_t size, const char *piece)
 {
     for (size_t i = 0; i < times; i++) memcpy(to + i * size, piece, size);
+}
+
+static void from_hex(char *to, const char *digits)
+{
+    for (unsigned byte; sscanf(digits, "%2x", &byte) == 1; digits += 2) *to++ = (char)byte;
 }
 
 /* A copy that ends where memory does, so that going past it crashes. */

@@ -20,7 +20,7 @@ pub struct Arguments {
     /// Gets repro.c, build.sh and issue.md
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// Show this failed check, or the difference in this field of an input [default: the first few]
+    /// Show this failed check, or the difference in this field of an input [default: the first]
     #[arg(long, value_name = "NAME")]
     check: Option<String>,
     /// Copy the whole fixture into the program, even where a short one would do

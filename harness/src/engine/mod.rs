@@ -15,6 +15,7 @@ mod source;
 
 pub use candidate::Candidate;
 pub use contract::Contract;
+pub use prepared::Prepared;
 pub use probing::probe_properties;
 pub use run::{MEND_THE_FINDINGS, Policy, RUN_THE_REST, Run};
 pub use session::Session;

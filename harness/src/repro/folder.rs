@@ -19,9 +19,8 @@ pub fn write(path: &Path, problem: &Problem, reproducer: &Reproducer, context: &
     let opening = format!("#!/bin/sh\n# Builds and runs {PROGRAM}. Exits with 2 if it does not build.\n");
 
     let mut folder = OutputFolder::new(path);
-    folder.add(PROGRAM, draft.source.clone());
     folder.add("build.sh", format!("{opening}cd \"$(dirname \"$0\")\" || exit 2\n{build}{run}\n"));
     folder.add("issue.md", issue::text(problem, reproducer, context));
-    recipe.files.iter().for_each(|(name, bytes)| folder.add(name, bytes.clone()));
+    recipe.files(draft).into_iter().for_each(|(name, bytes)| folder.add(name, bytes));
     folder.write("repro")
 }

@@ -27,7 +27,7 @@ pub fn text(problem: &Problem, reproducer: &Reproducer, context: &str) -> String
         fenced("c", &draft.source)
     });
     parts.push(fenced("sh", &recipe.commands(draft).iter().map(|line| printable(line)).join("\n")));
-    if recipe.files.iter().any(|(name, _)| name.starts_with("include/")) {
+    if recipe.uses_shipped_headers(draft) {
         parts.push("For `include`, name the folder that holds the library's own headers.".to_owned());
     }
 

@@ -1,7 +1,7 @@
 //! The commands that build and run a reproducer with one library, and a trial of them.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 use std::{fmt, fs};
@@ -13,12 +13,13 @@ use tempfile::TempDir;
 use super::c;
 use super::draft::Draft;
 use super::problem::Problem;
-use crate::build::{Target, header_flags, is_cxx, system_libraries};
-use crate::engine::Candidate;
+use crate::build::{Builder, Target, header_flags, is_cxx, system_libraries};
+use crate::engine::{Candidate, Prepared};
 use crate::model::Ending;
 use crate::model::text::shell_line;
 use crate::process::{self, Limits};
 use crate::run::Launcher;
+use crate::suite::SuiteFiles;
 
 pub const PROGRAM: &str = "repro.c";
 /// What the harness adds to a compiler's command, and a reader has no use for.
@@ -30,8 +31,10 @@ const MOST_DISK_MIB: u64 = 1024;
 
 #[derive(Default)]
 pub struct Recipe {
-    /// What lies beside the program: the shipped headers and the reference, where they are used.
-    pub files: Vec<(String, Vec<u8>)>,
+    /// The shipped ones, unless the library has its own.
+    headers: Vec<(String, Vec<u8>)>,
+    /// The file's name and content, if the library is the reference.
+    reference: Option<(String, Vec<u8>)>,
     /// Commands that give libraries the names by which they are loaded.
     links: Vec<String>,
     compiler: Vec<String>,
@@ -40,7 +43,7 @@ pub struct Recipe {
     objects: Vec<String>,
     libraries: Vec<String>,
     environment: Vec<(String, String)>,
-    runner: Option<String>,
+    runner: Vec<String>,
     executable: &'static str,
     /// Functions that the library lacks.
     absent: Vec<String>,
@@ -74,89 +77,109 @@ impl fmt::Display for Unbuilt {
 impl Recipe {
     pub fn new(candidate: &Candidate, problem: &Problem) -> Result<Recipe> {
         let (session, prepared) = (candidate.session(), candidate.prepared(&problem.id.api())?);
-        let (manifest, builder, linkage) = (prepared.manifest(), session.builder()?, prepared.linkage());
-        let (toolchain, is_host) = (&builder.toolchain, Target(session.target()).is_host());
+        let (manifest, builder, launcher) = (prepared.manifest(), session.builder()?, session.launcher()?);
+        let runner = launcher.runner_line().and_then(|line| shlex::split(&line)).unwrap_or_default();
+        let of_runner = launcher.runner_environment().iter();
+        let of_runner = of_runner.map(|(name, value)| (name.to_string(), value.to_string_lossy().into_owned()));
         let mut recipe = Recipe {
-            compiler: shlex::split(&toolchain.command_line()).context("the compiler's command cannot be split")?,
-            runner: session.launcher()?.runner_line(),
-            executable: if toolchain.is_windows() { "repro.exe" } else { "repro" },
-            absent: linkage.absent().map(|function| manifest.symbol(function).to_owned()).collect(),
-            environment: manifest.env.clone().into_iter().chain(problem.env.clone()).collect(),
+            runner: runner.iter().map(|word| anchored(word)).collect(),
+            executable: if builder.toolchain.is_windows() { "repro.exe" } else { "repro" },
+            absent: prepared.linkage().absent().map(|function| manifest.symbol(function).to_owned()).collect(),
+            environment: manifest.env.clone().into_iter().chain(problem.env.clone()).chain(of_runner).collect(),
             timeout: session.setup().timeout() + GRACE,
             memory_mib: session.setup().memory_mib(),
             ..Recipe::default()
         };
-        // A cross-compiler may depend on any of its flags.
-        recipe.compiler.retain(|word| !NOISE.contains(&word.as_str()) || !is_host && word.starts_with("-m"));
-        if manifest.include.is_empty() {
-            let shipped = format!("include/{}", prepared.api().id);
-            let headers = session.suite().files.under(&shipped);
-            recipe.files.extend(headers.map(|(path, bytes)| (path.replacen(&shipped, "include", 1), bytes.to_vec())));
-            recipe.compiler.push("-Iinclude".to_owned());
+        if runner.iter().any(|word| word.contains("valgrind")) {
+            let options = "-q --error-exitcode=1 --leak-check=full --errors-for-leak-kinds=definite";
+            recipe.environment.push(("VALGRIND_OPTS".to_owned(), options.to_owned()));
         }
+        recipe.add_compiler(&builder, &prepared, &session.suite().files)?;
+        recipe.add_sources(&builder, &prepared)?;
+        recipe.add_libraries(&builder, &prepared, candidate.links_reference())?;
+        Ok(recipe)
+    }
+
+    fn add_compiler(&mut self, builder: &Builder, prepared: &Prepared, files: &SuiteFiles) -> Result<()> {
+        let (manifest, toolchain) = (prepared.manifest(), &builder.toolchain);
+        let mut words = shlex::split(&toolchain.command_line()).context("the compiler's command cannot be split")?;
+        // A cross-compiler may depend on its choice of machine.
+        let is_host = Target(&toolchain.target).is_host();
+        words.retain(|word| !NOISE.contains(&word.as_str()) || !is_host && word.starts_with("-m"));
+        words.extend((!manifest.sources.iter().any(|source| is_cxx(source))).then(|| "-std=gnu11".to_owned()));
+        words.extend(toolchain.is_wasi().then(|| "-D_WASI_EMULATED_PROCESS_CLOCKS".to_owned()));
+        words.extend(manifest.rename_flags().chain(manifest.cflags.clone()));
+        self.compiler = words.iter().map(|word| anchored(word)).collect();
         for folder in &manifest.include {
-            recipe.compiler.push(format!("-I{}", absolute(folder)?));
+            self.compiler.push(format!("-I{}", absolute(folder)?));
         }
-        recipe
-            .compiler
-            .extend((!manifest.sources.iter().any(|source| is_cxx(source))).then(|| "-std=gnu11".to_owned()));
-        recipe.compiler.extend(manifest.rename_flags().chain(manifest.cflags.clone()));
+        if manifest.include.is_empty() {
+            let shipped = format!("include/{}/", prepared.api().id);
+            let headers = files.under(shipped.trim_end_matches('/'));
+            self.headers = headers.map(|(path, bytes)| (path.replacen(&shipped, "", 1), bytes.to_vec())).collect();
+        }
+        Ok(())
+    }
 
-        let flags =
-            manifest.source_flags.iter().map(OsString::from).chain(header_flags(&builder, prepared.api(), manifest)?);
-        let flags = flags.collect_vec();
-        recipe.sources.clone_from(&manifest.source_flags);
+    fn add_sources(&mut self, builder: &Builder, prepared: &Prepared) -> Result<()> {
+        let manifest = prepared.manifest();
+        let own_flags = manifest.source_flags.iter().map(OsString::from);
+        let flags = own_flags.chain(header_flags(builder, prepared.api(), manifest)?).collect_vec();
+        self.sources = manifest.source_flags.iter().map(|flag| anchored(flag)).collect();
         for source in &manifest.sources {
-            recipe.sources.push(absolute(source)?);
-            recipe.objects.push(absolute(&builder.object(&std::path::absolute(source)?, &flags)?)?);
+            self.sources.push(absolute(source)?);
+            self.objects.push(absolute(&builder.object(&std::path::absolute(source)?, &flags)?)?);
         }
+        Ok(())
+    }
 
-        let mut folders = Vec::new();
-        for (number, library) in linkage.libraries(manifest).enumerate() {
+    fn add_libraries(&mut self, builder: &Builder, prepared: &Prepared, links_reference: bool) -> Result<()> {
+        let (manifest, toolchain, mut folders) = (prepared.manifest(), &builder.toolchain, Vec::new());
+        for (number, library) in prepared.linkage().libraries(manifest).enumerate() {
             let (name, read) = (library.file_name().unwrap_or_default().to_string_lossy(), builder.library(library)?);
-            let is_reference = candidate.links_reference() && number + 1 == manifest.libraries.len();
+            let is_reference = links_reference && number + 1 == manifest.libraries.len();
             if is_reference {
-                recipe.files.push((name.to_string(), fs::read(library)?));
+                self.reference = Some((name.to_string(), fs::read(library)?));
             }
             let path = if is_reference { format!("./{name}") } else { absolute(library)? };
-            let is_found =
+            let is_beside_it =
                 |name: &str| fs::canonicalize(library.with_file_name(name)).ok() == fs::canonicalize(library).ok();
-            let loaded_as = read.own_name.as_deref().filter(|own| !own.contains('/') && !is_found(own));
-            if let Some(own) = loaded_as.or((name.ends_with(".dll") && !is_reference).then_some(&name)) {
-                recipe.links.push(shell_line(["ln", "-sf", &path, own]));
+            let soname = read.own_name.as_deref().filter(|own| !own.contains('/') && !is_beside_it(own));
+            if let Some(own) = soname.or((name.ends_with(".dll") && !is_reference).then_some(&name)) {
+                self.links.push(shell_line(["ln", "-sf", &path, own]));
                 folders.insert(0, ".".to_owned());
             }
             if !name.ends_with(".a") {
                 folders.extend(path.rsplit_once('/').map(|(folder, _)| folder.to_owned()));
             }
-            recipe.libraries.push(path);
+            self.libraries.push(path);
         }
-        if recipe.libraries.iter().filter(|path| path.ends_with(".a")).count() > 1 && !toolchain.is_apple() {
-            recipe.libraries.insert(0, "-Wl,--start-group".to_owned());
-            recipe.libraries.push("-Wl,--end-group".to_owned());
+        if self.libraries.iter().filter(|path| path.ends_with(".a")).count() > 1 && !toolchain.is_apple() {
+            self.libraries.insert(0, "-Wl,--start-group".to_owned());
+            self.libraries.push("-Wl,--end-group".to_owned());
         }
-        recipe.libraries.extend(linkage.ldflags().iter().cloned());
-        recipe.libraries.extend(system_libraries(&toolchain.target).split(' ').map(str::to_owned));
-        if !toolchain.is_windows() {
+        self.libraries.extend(prepared.linkage().ldflags().iter().map(|flag| anchored(flag)));
+        self.libraries.extend(system_libraries(&toolchain.target).split(' ').map(str::to_owned));
+        if !toolchain.is_windows() && !toolchain.is_wasi() {
             // A library may look for the program's own clock by name.
-            recipe.libraries.push("-rdynamic".to_owned());
+            self.libraries.push("-rdynamic".to_owned());
             let variable = if toolchain.is_apple() { "DYLD_LIBRARY_PATH" } else { "LD_LIBRARY_PATH" };
-            recipe
-                .environment
-                .extend((!folders.is_empty()).then(|| (variable.to_owned(), folders.iter().unique().join(":"))));
+            let path = folders.iter().unique().join(":");
+            self.environment.extend((!path.is_empty()).then(|| (variable.to_owned(), path)));
         }
-        let of_runner = session
-            .launcher()?
-            .runner_environment()
-            .iter()
-            .map(|(name, value)| (name.to_string(), value.to_string_lossy().into_owned()))
-            .collect_vec();
-        recipe.environment.extend(of_runner);
-        if recipe.runner.as_ref().is_some_and(|runner| runner.contains("valgrind")) {
-            let options = "-q --error-exitcode=1 --leak-check=full --errors-for-leak-kinds=definite";
-            recipe.environment.push(("VALGRIND_OPTS".to_owned(), options.to_owned()));
-        }
-        Ok(recipe)
+        Ok(())
+    }
+
+    pub fn uses_shipped_headers(&self, draft: &Draft) -> bool {
+        self.headers.iter().any(|(name, _)| draft.source.contains(name.as_str()))
+    }
+
+    /// The program, and the shipped headers and the reference where it uses them.
+    pub fn files(&self, draft: &Draft) -> Vec<(String, Vec<u8>)> {
+        let headers = self.headers.iter().filter(|_| self.uses_shipped_headers(draft));
+        let headers = headers.map(|(name, bytes)| (format!("include/{name}"), bytes.clone()));
+        let program = (PROGRAM.to_owned(), draft.source.clone().into_bytes());
+        [program].into_iter().chain(headers).chain(self.reference.clone()).collect()
     }
 
     /// Lets the program link although it names functions that the library lacks, and that it never calls.
@@ -172,7 +195,9 @@ impl Recipe {
 
     fn commands_with(&self, draft: &Draft, library_code: &[String]) -> Vec<String> {
         // Pruning leaves some unused definitions in a whole fixture.
-        let own = draft.is_whole.then_some("-w").into_iter().chain([PROGRAM]);
+        let own =
+            [draft.is_whole.then_some("-w"), self.uses_shipped_headers(draft).then_some("-Iinclude"), Some(PROGRAM)];
+        let own = own.into_iter().flatten();
         let inputs = library_code.iter().chain(&self.libraries).map(String::as_str);
         let words = self.compiler.iter().map(String::as_str).chain(own).chain(inputs).chain(["-o", self.executable]);
         let is_poison =
@@ -181,7 +206,7 @@ impl Recipe {
         let poison = poison.map(|(name, value)| (name.to_owned(), value.to_owned()));
         let variables = poison.chain(self.environment.clone());
         let variables = variables.map(|(name, value)| format!("{name}={} ", shell_line([value]))).join("");
-        let runner = self.runner.iter().map(|runner| format!("{runner} ")).join("");
+        let runner = self.runner.iter().map(|word| plainly(word) + " ").join("");
         [self.links.clone(), vec![words.map(plainly).join(" "), format!("{variables}{runner}./{}", self.executable)]]
             .concat()
     }
@@ -189,10 +214,8 @@ impl Recipe {
     /// In a scratch folder.
     pub fn build(&self, draft: &Draft) -> Result<Built> {
         let folder = TempDir::new().context("cannot make a folder for a trial")?;
-        for (name, bytes) in
-            self.files.iter().map(|(name, bytes)| (&**name, &**bytes)).chain([(PROGRAM, draft.source.as_bytes())])
-        {
-            let path: PathBuf = folder.path().join(name);
+        for (name, bytes) in self.files(draft) {
+            let path = folder.path().join(name);
             fs::create_dir_all(path.parent().unwrap_or(folder.path()))?;
             fs::write(&path, bytes).with_context(|| format!("cannot write {}", path.display()))?;
         }
@@ -226,6 +249,14 @@ fn shell(folder: &Path, line: &str, limits: Limits) -> Result<Trial> {
 fn plainly(word: &str) -> String {
     let is_plain = word.starts_with('-') && word.chars().all(|c| c.is_ascii_alphanumeric() || "-=_,./+".contains(c));
     if is_plain { word.to_owned() } else { shell_line([word]) }
+}
+
+/// The commands run in another folder, so a word that is a relative path, alone or after `-I` or `-L`, is made absolute.
+fn anchored(word: &str) -> String {
+    let option = ["-I", "-L"].into_iter().find(|option| word.starts_with(option)).unwrap_or("");
+    let path = Path::new(&word[option.len()..]);
+    let is_a_path = path.is_file() || path.is_dir() && (!option.is_empty() || word.contains(['/', '.']));
+    absolute(path).ok().filter(|_| is_a_path).map_or_else(|| word.to_owned(), |path| format!("{option}{path}"))
 }
 
 fn absolute(path: &Path) -> Result<String> {

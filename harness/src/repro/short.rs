@@ -80,6 +80,7 @@ impl<'a> Short<'a> {
             let reports = printed.split("\n@").skip(1).filter(|report| report.contains("WRONG"));
             let wrong = reports.filter_map(|report| report.lines().next()?.parse::<usize>().ok());
             chosen = wrong.filter_map(|number| self.statements.get(number).cloned()).collect();
+            chosen = chosen.into_iter().unique_by(|statement| statement.check.clone()).collect();
         }
         let is_failure = self.problem.is_failure();
         chosen.truncate(if is_failure { MOST_SHOWN } else { MOST_LINES });

@@ -7,6 +7,8 @@ use crate::model::text::printable;
 const WIDTH: usize = 104;
 /// Up to here, each line of a text has a line of source.
 const MOST_LOOSE_LINES: usize = 30;
+/// What it costs to write binary data in hexadecimal.
+const LINES_TO_DECODE: usize = 8;
 const LONGEST_PERIOD: usize = 512;
 /// A shorter repetition reads better written out.
 const SHORTEST_RUN: usize = 600;
@@ -54,7 +56,11 @@ pub fn wrapped(bytes: &[u8]) -> String {
 pub fn array(name: &str, bytes: &[u8]) -> String {
     let pieces = pieces(bytes);
     let code = if pieces.iter().all(|(_, times)| *times == 1) {
-        format!("static const char {name}[] = {};", wrapped(bytes))
+        let (plain, digits) = (wrapped(bytes), wrapped(hex::encode(bytes).as_bytes()));
+        match digits.lines().count() + LINES_TO_DECODE < plain.lines().count() && bytes.contains(&0) {
+            true => format!("static char {name}[{} + 1];\nfrom_hex({name}, {digits});", bytes.len()),
+            false => format!("static const char {name}[] = {plain};"),
+        }
     } else {
         let mut at = 0;
         let fills = pieces.iter().map(|(piece, times)| {
