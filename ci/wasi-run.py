@@ -12,9 +12,10 @@ def main() -> int:
     system.inherit_env()
     system.inherit_stdout()
     system.inherit_stderr()
-    # The fixture's working folder and its input lie beside its observations.
-    folder = os.path.dirname(sys.argv[2])
-    system.preopen_dir(folder, folder)
+    # The fixture's working folder and its input lie beside its observations. A reproducer has none of them.
+    if len(sys.argv) > 2:
+        folder = os.path.dirname(sys.argv[2])
+        system.preopen_dir(folder, folder)
 
     engine = wasmtime.Engine()
     store = wasmtime.Store(engine)

@@ -1,7 +1,10 @@
 #!/usr/bin/env bash
-# Reproducers pass on the reference, and fail on the library that has the defect. Needs ci/install-libraries.sh.
+# Reproducers pass on the reference, and fail on the library that has the defect.
+# Needs ci/install-libraries.sh, ci/tools/cross.sh and ci/tools/c-libraries.sh.
 # Usage: reproducers.sh [SEED [CASES]]
 set -euo pipefail
+# shellcheck source=ci/common.sh
+source ci/common.sh
 # shellcheck source=ci/check-helpers.sh
 source ci/check-helpers.sh
 
@@ -11,7 +14,7 @@ seed=${1:-1} cases=${2:-24}
 # reproduce STATUS MOST-LINES CASE OPTION...: its own build.sh must end with STATUS. One that shows a defect is then
 # built by other means against the reference, where it must pass.
 reproduce() {
-    local wanted=$1 most=$2 status=0 folder api lines
+    local wanted=$1 most=$2 status=0 folder api lines library=()
     shift 2
     folder=$(mktemp -d -p "$work")
     report() {
@@ -32,9 +35,11 @@ reproduce() {
     ((status == wanted)) || report "exit status $status, not $wanted" "$*"
     if ((wanted == 1)); then
         grep -q '^WRONG .*got .*' "$folder.log" || report "nothing is said to be wrong" "$*"
-        (cd "$folder" && cc -Wall -Wextra -Werror "-I$work/reference/include/$api" repro.c "-L$work/reference/lib" \
-            "-ltickproof_${api//-/_}" -lm -rdynamic -o correct && LD_LIBRARY_PATH=$work/reference/lib ./correct) \
-            >"$folder.log" 2>&1 || report "it fails on the reference" "$*"
+        # The host's C library is the reference of posix-cpu-time. No correct Windows is at hand.
+        [[ $api == *-cpu-time ]] || library=("-I$work/reference/include/$api" "-L$work/reference/lib" "-ltickproof_${api//-/_}")
+        [[ $api == win32-* ]] ||
+            (cd "$folder" && cc -Wall -Wextra -Werror repro.c "${library[@]}" -lm -rdynamic -o correct &&
+                LD_LIBRARY_PATH=$work/reference/lib ./correct) >"$folder.log" 2>&1 || report "it fails on the reference" "$*"
     fi
     echo "repro $*: $lines lines, exit status $status"
     rm -rf "$folder"
@@ -54,10 +59,12 @@ for _ in $(seq 2000); do cat cases/common/remarks/samples/plain.yaml; done >"$wo
 printf -- "--- !Passed\nPass: inline\nName: Odd\nFunction: 'it''s'\n...\n" |
     cat "$work/many.yaml" - "$work/many.yaml" >"$work/mine.yaml"
 
+# Those of OMR and Cforall need the user's own build.
+documented=$(grep 'tickproof repro' docs/defects.md | grep -v -e '--impl omr' -e '--lib LIBRARY')
 # shellcheck disable=SC2016 # The backticks are Markdown's.
-defects=$(sed -nE 's/.*`tickproof repro (\S+) bug (--impl (llvm|hdf5|realm)[^`]*)`.*/1 100 \1 \2/p' docs/defects.md)
-[ "$(wc -l <<<"$defects")" -eq "$(grep -c -E -- '--impl (llvm|hdf5|realm)' docs/defects.md)" ] ||
-    fail "a command of docs/defects.md cannot be read"
+defects=$(sed -nE 's/.*`tickproof repro (\S+) bug ([^`]*)`.*/1 100 \1 \2/p' <<<"$documented")
+defects=${defects//\$WASI/$TICKPROOF_PREFIX/wasmtime/bin/python ci/wasi-run.py}
+[ "$(wc -l <<<"$defects")" -eq "$(wc -l <<<"$documented")" ] || fail "a command of docs/defects.md cannot be read"
 {
     echo "$defects"
     echo "1 50 input:: --impl llvm-19 --input $work/mine.yaml"

@@ -66,9 +66,12 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
         }
     };
     let reproducer = repro::search(libraries, &problem, arguments.whole)?;
-    let context = failure::context(&tested.blank_results());
-    repro::write(&arguments.folder, &problem, &reproducer, &context)?;
-    report::print(&account(arguments, &problem, &reproducer, &tested.manifest().name));
+    let mut results = tested.blank_results();
+    if tested.links_reference() && session.suite().outline(&problem.id.api())?.is_system() {
+        results.implementation = "the system".to_owned();
+    }
+    repro::write(&arguments.folder, &problem, &reproducer, &failure::context(&results))?;
+    report::print(&account(arguments, &problem, &reproducer, &results.implementation));
     Ok(Status::Conforms)
 }
 

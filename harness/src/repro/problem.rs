@@ -8,7 +8,7 @@ use crate::judge;
 use crate::model::text::unknown;
 use crate::model::{CaseId, Ending, Execution, Level, Record, Value, Verdict};
 use crate::plan::Step;
-use crate::suite::{Baseline, Case, Checks, Expectation, Fixture, Input};
+use crate::suite::{Baseline, Case, Check, Checks, Expectation, Fixture, Input};
 
 #[derive(Clone, Copy)]
 pub struct Libraries<'a> {
@@ -32,6 +32,8 @@ pub struct Problem {
     pub env: Vec<(String, String)>,
     /// Only those that failed, if any did.
     pub checks: Checks,
+    /// What an info case displays.
+    pub shown: Vec<String>,
     /// The properties and parameters that checks can read.
     pub settings: Record,
     /// Observations, for their types.
@@ -78,10 +80,14 @@ impl Problem {
         }
 
         let mut checks = expectation.checks.clone();
+        let mut shown = Vec::new();
         let failed = result.failures.iter().map(|failure| failure.check.as_str()).collect_vec();
         if case.level == Level::Info && !is_strict {
             let advice = "what it tries is unspecified, so that is no defect; --strict holds the library to it";
             ensure!(!matches!(outcome, Outcome::Dies(_)), "{}, but {advice}", result.headline());
+            shown.extend(
+                script.show.iter().cloned().chain(checks.list.iter().flat_map(Check::names).map(str::to_owned)),
+            );
             (outcome, checks.list) = (Outcome::Passes, Vec::new());
         } else if let Some(name) = check {
             if !failed.contains(&name) {
@@ -112,6 +118,7 @@ impl Problem {
             traits: traits(&expectation, &checks),
             is_volatile: case.manner.volatile,
             checks,
+            shown,
             settings,
             examples,
             outcome,

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::draft::Draft;
-use super::problem::{Libraries, Problem};
+use super::problem::{Libraries, Outcome, Problem};
 use super::recipe::{Recipe, Trial, Unbuilt};
 use super::short::Short;
 use super::whole;
@@ -95,11 +95,14 @@ impl Search<'_> {
     fn confirm(&self, draft: Draft) -> Result<(Draft, String)> {
         let is_failure = self.problem.is_failure();
         let mut trials = self.trials(self.recipe, &draft, if is_failure { RUNS } else { 1 })?;
-        let wanted = Ending::Exited(is_failure.into());
-        if self.problem.is_volatile && trials.iter().any(|trial| trial.ending == wanted) {
-            trials.retain(|trial| trial.ending == wanted);
+        let is_as_wanted = |trial: &Trial| match is_failure {
+            true => self.shows_the_failure(trial),
+            false => trial.ending == Ending::Exited(0),
+        };
+        if self.problem.is_volatile && trials.iter().any(is_as_wanted) {
+            trials.retain(is_as_wanted);
         }
-        if let Some(trial) = trials.iter().find(|trial| trial.ending != wanted) {
+        if let Some(trial) = trials.iter().find(|trial| !is_as_wanted(trial)) {
             ensure!(trial.ending != Ending::Exited(0), "the failure does not show in it every time");
             bail!("it {}", account(trial));
         }
@@ -108,6 +111,14 @@ impl Search<'_> {
             ensure!(trials[0].ending == Ending::Exited(0), Blames(account(&trials[0])));
         }
         Ok((draft, trials.swap_remove(0).output))
+    }
+
+    /// A runner that fails exits with 1 too, and a crash is not the wrong value that the case found.
+    fn shows_the_failure(&self, trial: &Trial) -> bool {
+        let is_a_wrong_value = self.problem.outcome == Outcome::Fails && !self.problem.checks.list.is_empty();
+        trial.ending == Ending::Exited(1)
+            && trial.output.contains("WRONG ")
+            && !(is_a_wrong_value && trial.output.contains("WRONG the calls:"))
     }
 
     fn trials(&self, recipe: &Recipe, draft: &Draft, most: usize) -> Result<Vec<Trial>> {

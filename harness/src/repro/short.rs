@@ -57,8 +57,11 @@ impl<'a> Short<'a> {
             let check = |(name, value)| Check { name, origin: Default::default(), rule: Rule::Expect(value) };
             checks.list.extend(expected.into_iter().map(check));
         }
-        let Statements { list, left_out } =
-            Statements::of(&checks, &problem.settings, Reader::Direct(&template.values, &template.fields));
+        let reader = Reader::Direct(&template.values, &template.fields);
+        let Statements { list, left_out } = match &problem.shown[..] {
+            [] => Statements::of(&checks, &problem.settings, reader),
+            names => Statements::showing(names, &checks, &problem.settings, reader),
+        };
         if list.is_empty() && !has_replaced && !matches!(problem.outcome, Outcome::Dies(_)) {
             let reason = left_out.first().map(|(check, why)| format!("it cannot check `{check}`: {why}"));
             bail!(reason.unwrap_or("the case only observes".to_owned()));

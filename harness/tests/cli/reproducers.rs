@@ -132,6 +132,13 @@ fn what_c_cannot_say_is_refused_with_the_reason(#[from(with_header_cases)] bench
 }
 
 #[rstest]
+fn a_runner_that_fails_is_not_taken_for_the_defect(bench: Bench) {
+    bench.library("lib.so", &[PRODUCT], &[]);
+    bench.script("picky", "[ \"$1\" != ./repro ] || { echo no, thanks; exit 1; }\nexec \"$@\"\n");
+    repro(&bench, "small", &["--lib", "lib.so", "--runner", "./picky"]).refuses("exited with status 1: no, thanks");
+}
+
+#[rstest]
 fn an_input_is_cut_down_to_what_shows_the_difference(bench: Bench) {
     bench.library("lib.so", &[ADD, "int toy_negate(int v) { return v == 'Q' ? v : -v; }"], &[]);
     bench.write("mine.txt", format!("{}a Q b\n{}", "some words\n".repeat(40), "more words\n".repeat(9)));
@@ -149,6 +156,7 @@ fn an_input_is_cut_down_to_what_shows_the_difference(bench: Bench) {
 #[case("io-timer::derived::system_close_for_writing")]
 #[case("pio-timer::intervals::mpi_pair_with_a_borrow")]
 #[case("cfa-stats::report::plain")]
+#[case("realm-profiling::scalars::mem_usage_with_room_for_three")]
 #[case("cfa-stats::tally::only_halts")]
 #[case("realm-profiling::damage::inflated_count")]
 fn a_shipped_template_gives_a_short_clean_program(bench: Bench, #[case] case: &str) {

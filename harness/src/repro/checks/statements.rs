@@ -47,6 +47,22 @@ impl Statements {
         }
         writer.statements
     }
+
+    /// They only print these values.
+    pub fn showing(names: &[String], checks: &Checks, settings: &Record, reader: Reader) -> Statements {
+        let translation = Translation::new(reader, settings, &checks.derived);
+        let mut statements = Statements::default();
+        for name in names.iter().unique() {
+            match translation.name(name).ok().map(|term| (show(name, &term), term)) {
+                Some((Some(code), _)) => {
+                    statements.list.push(Statement { check: name.clone(), guards: Vec::new(), code })
+                }
+                Some((None, Term::Constant(_))) => {}
+                _ => statements.left_out.push((name.clone(), "it is no single value".to_owned())),
+            }
+        }
+        statements
+    }
 }
 
 /// With `are_numbered`, the program prints `@N` before it comes to statement N.
