@@ -59,8 +59,8 @@ for _ in $(seq 2000); do cat cases/common/remarks/samples/plain.yaml; done >"$wo
 printf -- "--- !Passed\nPass: inline\nName: Odd\nFunction: 'it''s'\n...\n" |
     cat "$work/many.yaml" - "$work/many.yaml" >"$work/mine.yaml"
 
-# Those of OMR and Cforall need the user's own build.
-documented=$(grep 'tickproof repro' docs/defects.md | grep -v -e '--impl omr' -e '--lib LIBRARY')
+# CI has no OMR, Cforall or dietlibc.
+documented=$(grep 'tickproof repro' docs/defects.md | grep -v -e '--impl omr' -e '--lib LIBRARY' -e dietlibc)
 # shellcheck disable=SC2016 # The backticks are Markdown's.
 defects=$(sed -nE 's/.*`tickproof repro (\S+) bug ([^`]*)`.*/1 100 \1 \2/p' <<<"$documented")
 defects=${defects//\$WASI/$TICKPROOF_PREFIX/wasmtime/bin/python ci/wasi-run.py}

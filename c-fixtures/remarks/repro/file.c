@@ -1,4 +1,4 @@
-/* For a reproducer of dump.c: a user's file as it is. */
+/* For a reproducer of read_file.c: a user's file as it is. */
 #include "given.h"
 
 int main(int argc, char **argv)

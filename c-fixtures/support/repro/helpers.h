@@ -10,7 +10,7 @@
 static int wrong;
 #define VERDICT(is_right) ((is_right) ? "ok   " : (wrong = 1, "WRONG"))
 #define REQUIRE(condition) if (!(condition)) return puts("WRONG " #condition ": got false, expected true"), 1
-#define SHOW(what, number) printf("      %s = %.19Lg\n", what, (long double)(number))
+#define SHOW(what, number) printf("      %s = %.17g\n", what, (double)(number))
 
 static void expect(const char *what, long long got, long long expected)
 {
@@ -29,7 +29,8 @@ static void expect_that(const char *what, _Bool holds)
 
 static void expect_between(const char *what, long double got, long double least, long double most)
 {
-    printf("%s %s: got %.15Lg, expected %.15Lg to %.15Lg\n", VERDICT(least <= got && got <= most), what, got, least, most);
+    printf("%s %s: got %.15g, expected %.15g to %.15g\n", VERDICT(least <= got && got <= most), what, (double)got,
+           (double)least, (double)most);
 }
 
 static void expect_text(const char *what, const char *got, size_t size, const char *expected)

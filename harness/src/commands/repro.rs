@@ -2,16 +2,19 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use itertools::Itertools;
 
 use super::one_case::OneCase;
 use crate::compare::Inputs;
 use crate::engine::{Candidate, Session};
 use crate::model::text::{printable, shell_line};
-use crate::model::{CaseId, Selection, Setup, Status, Subject};
+use crate::model::{Selection, Setup, Status, Subject};
 use crate::report::{self, failure};
 use crate::repro::{self, Libraries, Problem, Reproducer};
+
+/// It is held in memory while it is cut down.
+const MOST_INPUT_MIB: u64 = 1024;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -53,9 +56,15 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
     };
     let mut libraries = Libraries { tested: &tested, control: control.as_ref() };
     let check = arguments.check.as_deref();
-    let problem = match chosen_input(arguments, &tested)? {
-        Some((id, path)) => repro::of_input(libraries, &*session.suite().api(&id.api())?, &path, check)?,
-        None => {
+    let selection = Selection { apis: arguments.case.named_apis(&tested), ..Selection::default() };
+    let inputs = Inputs::gather(&tested, &arguments.inputs, &selection)?.files;
+    let inputs = inputs.iter().filter(|file| file.id.contains(&arguments.case.filter)).collect_vec();
+    let problem = match inputs.is_empty() {
+        false => {
+            let file = inputs[arguments.case.choose(&inputs.iter().map(|file| &*file.id).collect_vec())?];
+            repro::of_input(libraries, file.id.clone(), &file.path, &file.bytes(MOST_INPUT_MIB)?, check)?
+        }
+        true => {
             let case = arguments.case.find(&tested)?;
             if let (Some(_), Some(control)) = (&arguments.against, &control) {
                 control.prepared(&case.id.api())?;
@@ -73,18 +82,6 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
     repro::write(&arguments.folder, &problem, &reproducer, &failure::context(&results))?;
     report::print(&account(arguments, &problem, &reproducer, &results.implementation));
     Ok(Status::Conforms)
-}
-
-/// With `--input`, a filter that matches one of the files means that file.
-fn chosen_input(arguments: &Arguments, tested: &Candidate) -> Result<Option<(CaseId, PathBuf)>> {
-    let selection = Selection { apis: arguments.case.named_apis(tested), ..Selection::default() };
-    let inputs = Inputs::gather(tested, &arguments.inputs, &selection)?;
-    let matching = inputs.ids().zip(inputs.paths()).filter(|(id, _)| id.contains(&arguments.case.filter)).collect_vec();
-    if matching.is_empty() {
-        return Ok(None);
-    }
-    let position = arguments.case.choose(&matching.iter().map(|(id, _)| &***id).collect_vec())?;
-    matching.get(position).map(|(id, path)| Some(((*id).clone(), path.to_path_buf()))).context("an input was chosen")
 }
 
 fn account(arguments: &Arguments, problem: &Problem, reproducer: &Reproducer, tested: &str) -> String {

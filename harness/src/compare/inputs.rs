@@ -28,9 +28,9 @@ pub struct Inputs {
 }
 
 pub struct InputFile {
-    id: CaseId,
+    pub id: CaseId,
     api: Arc<Api>,
-    path: PathBuf,
+    pub path: PathBuf,
     section: Option<Section>,
 }
 
@@ -75,16 +75,24 @@ impl Inputs {
             .collect()
     }
 
-    pub fn ids(&self) -> impl Iterator<Item = &CaseId> {
-        self.files.iter().map(|file| &file.id)
-    }
-
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         self.files.iter().map(|file| file.path.as_path())
     }
 }
 
 impl InputFile {
+    /// What the library is given.
+    pub fn bytes(&self, most_mib: u64) -> Result<Vec<u8>> {
+        let whole = || {
+            ensure!(self.path.metadata()?.len() <= most_mib << 20, "it is over the limit of {most_mib} MiB");
+            Ok(std::fs::read(&self.path)?)
+        };
+        match &self.section {
+            Some(section) => self.read(section),
+            None => whole().with_context(|| format!("cannot read the input {}", self.path.display())),
+        }
+    }
+
     pub fn compare(&self, ours: &Candidate, theirs: &Candidate) -> Result<CaseResult> {
         let Dump { fixture, record, refusal, .. } =
             self.api.dump.as_ref().context("only an API with a dump has inputs")?;

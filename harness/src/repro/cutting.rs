@@ -1,6 +1,5 @@
 //! Cuts a user's file down to the part that two libraries read differently.
 
-use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -11,10 +10,9 @@ use super::differences::{Difference, between, has_finished};
 use super::problem::{Libraries, Outcome, Problem};
 use super::template::{Cut, Template};
 use crate::model::text::printable;
-use crate::model::{CaseId, Execution, Value};
-use crate::suite::{Api, Check, Rule};
+use crate::model::{CaseId, Ending, Execution, Value};
+use crate::suite::{Check, Rule};
 
-const MOST_FILE_MIB: u64 = 1024;
 /// A file is searched in blocks of about this size, since all of a block's records are held at once.
 const BLOCK_BYTES: usize = 256 << 10;
 /// For a file that cannot be split, or whose difference shows only in all of it.
@@ -26,24 +24,23 @@ const SMALL_BYTES: usize = 400;
 struct Cutter<'a> {
     libraries: Libraries<'a>,
     problem: Problem,
+    /// The observation that words an error, which is the library's choice.
+    refusal: Option<&'a str>,
 }
 
-/// `field` chooses among the differences. Without it, the first is taken.
-pub fn of_input(libraries: Libraries, api: &Api, path: &Path, field: Option<&str>) -> Result<Problem> {
+/// `bytes` are what the file at `path` gives the library. `field` chooses among the differences, or else the first is taken.
+pub fn of_input(libraries: Libraries, id: CaseId, path: &Path, bytes: &[u8], field: Option<&str>) -> Result<Problem> {
     let control = libraries.control.context("there is no reference to compare with; name a library with --against")?;
-    let fixture = api.dump.as_ref().context("the API reads no files")?.fixture.get_ref();
-    let shown = printable(&path.to_string_lossy());
-    let read = || {
-        ensure!(path.metadata()?.len() <= MOST_FILE_MIB << 20, "it is over the limit of {MOST_FILE_MIB} MiB");
-        Ok(fs::read(path)?)
-    };
-    let bytes = read().with_context(|| format!("cannot read the input {shown}"))?;
+    let api = &*libraries.tested.session().suite().api(&id.api())?;
+    let dump = api.dump.as_ref().context("the API reads no files")?;
+    let (fixture, shown) = (dump.fixture.get_ref(), printable(&path.to_string_lossy()));
     let template = Template::find(&libraries.tested.session().suite().files, api, fixture, None)?;
     let cut = template.map(|(template, _)| template.cut).unwrap_or_default();
 
-    let (id, other) = (CaseId::new(&api.id, CaseId::INPUT_GROUP, &shown), &control.manifest().name);
-    let mut cutter = Cutter { libraries, problem: Problem { id, fixture: fixture.clone(), ..Problem::default() } };
-    let Some((block, difference)) = cutter.first_difference(&bytes, &cut, field)? else {
+    let (other, refusal) = (&control.manifest().name, dump.refusal.as_ref().map(|name| name.get_ref().as_str()));
+    let fixture = cut.reader.as_ref().unwrap_or(fixture).clone();
+    let mut cutter = Cutter { libraries, refusal, problem: Problem { id, fixture, ..Problem::default() } };
+    let Some((block, difference)) = cutter.first_difference(bytes, &cut, field)? else {
         let place = field.map(|field| format!(" in `{field}`")).unwrap_or_default();
         bail!("{shown} shows no difference from {other}{place} that a program could check");
     };
@@ -51,8 +48,7 @@ pub fn of_input(libraries: Libraries, api: &Api, path: &Path, field: Option<&str
 
     let [ours, theirs] = cutter.read(&part)?;
     let examples = theirs.observations.values;
-    let expected = difference.observation.iter().filter_map(|name| Some((name.clone(), examples.get(name)?.clone())));
-    let expected = if difference.observation.is_some() { expected.collect() } else { examples.clone() };
+    let expected = difference.expected_of(&examples);
     let mut problem = cutter.problem;
     let check = |(name, value)| Check { name, origin: Default::default(), rule: Rule::Expect(value) };
     problem.checks.list = expected.into_iter().map(check).collect();
@@ -70,7 +66,17 @@ impl Cutter<'_> {
     fn read(&mut self, input: &[u8]) -> Result<[Execution; 2]> {
         self.problem.input = Some(input.to_vec());
         let Libraries { tested, control } = self.libraries;
-        let run = |candidate| self.problem.run(candidate, &self.problem.fixture);
+        let run = |candidate| {
+            let mut execution = self.problem.run(candidate, &self.problem.fixture)?;
+            let is_unread = execution.observations.damage.is_some() && execution.process.ending == Ending::Exited(0);
+            ensure!(
+                !is_unread,
+                "the records of {} cannot be read; one that packs them needs `reader` in a template",
+                self.problem.fixture
+            );
+            execution.observations.values.retain(|name, _| Some(name.as_str()) != self.refusal);
+            Ok(execution)
+        };
         Ok([run(tested)?, run(control.context("there is nothing to compare with")?)?])
     }
 

@@ -10,7 +10,7 @@ pub struct Difference {
     /// As `run --input` names it, such as `item.parts.name`.
     pub field: String,
     /// The observation that holds it. There is none if the process died.
-    pub observation: Option<String>,
+    observation: Option<String>,
     values: [Value; 2],
 }
 
@@ -66,7 +66,25 @@ fn leaves(field: &str, ours: &Value, theirs: &Value, add: &mut dyn FnMut(&str, [
     }
 }
 
+/// Of each record within `value`, only the field that `path` leads through.
+fn narrowed(value: &Value, path: &[&str]) -> Value {
+    match (value, path) {
+        (Value::List(items), _) => Value::List(items.iter().map(|item| narrowed(item, path)).collect()),
+        (Value::Record(fields), [first, rest @ ..]) if let Some(field) = fields.get(*first) => {
+            Value::Record(Record::from([(first.to_string(), narrowed(field, rest))]))
+        }
+        _ => value.clone(),
+    }
+}
+
 impl Difference {
+    /// The part of the other library's observations that a program must check to show this.
+    pub fn expected_of(&self, theirs: &Record) -> Record {
+        let path = self.field.split('.').skip(1).collect_vec();
+        let concerned = theirs.iter().filter(|(name, _)| self.observation.as_ref().is_none_or(|own| own == *name));
+        concerned.map(|(name, value)| (name.clone(), narrowed(value, &path))).collect()
+    }
+
     /// Observed text has lost the bytes that are not UTF-8.
     pub fn is_exact(&self) -> bool {
         !matches!(&self.values[1], Value::Text(text) if text.contains(char::REPLACEMENT_CHARACTER))

@@ -3,10 +3,10 @@
 use anyhow::{Result, anyhow, bail, ensure};
 use itertools::Itertools;
 
-use crate::engine::{Candidate, Source};
+use crate::engine::{Candidate, Prepared, Source};
 use crate::judge;
 use crate::model::text::unknown;
-use crate::model::{CaseId, Ending, Execution, Level, Record, Value, Verdict};
+use crate::model::{CaseId, Ending, Execution, Invocation, Level, Record, Value, Verdict};
 use crate::plan::Step;
 use crate::suite::{Baseline, Case, Check, Checks, Expectation, Fixture, Input};
 
@@ -139,18 +139,23 @@ impl Problem {
         Ok(ours.collect())
     }
 
+    /// What a fixture is started with, apart from its input.
+    pub fn arguments(&self, prepared: &Prepared) -> Vec<String> {
+        let params = self.params.iter().map(|(name, value)| format!("{name}={}", value.to_argument()));
+        params.chain(prepared.linkage().absent().map(|function| format!("lacks.{function}="))).collect()
+    }
+
     /// Runs another fixture of the suite, or the problem's own, on its parameters and input.
     pub fn run(&self, candidate: &Candidate, fixture: &str) -> Result<Execution> {
         let (session, prepared) = (candidate.session(), candidate.prepared(&self.id.api())?);
-        let invocation = prepared.invocation(&self.fixture, &self.params, None)?;
-        let mut invocation = invocation.map_err(|why| anyhow!("{}", why.reason()))?;
-        if fixture != self.fixture {
-            let named = Fixture::scan(&session.suite().files, fixture, &prepared.api().sources)?.sources;
-            let sources = [fixture.to_owned()].into_iter().chain(named).collect_vec();
-            invocation.program = prepared.linkage().program_of(&*session.builder()?, fixture, &sources)?;
-        }
-        invocation.input.clone_from(&self.input);
-        invocation.env.extend(self.env.clone());
+        let named = Fixture::scan(&session.suite().files, fixture, &prepared.api().sources)?.sources;
+        let sources = [fixture.to_owned()].into_iter().chain(named).collect_vec();
+        let invocation = Invocation {
+            program: prepared.linkage().program_of(&*session.builder()?, fixture, &sources)?,
+            params: self.arguments(&prepared).into_iter().map(Into::into).collect(),
+            input: self.input.clone(),
+            env: prepared.manifest().env.clone().into_iter().chain(self.env.clone()).collect(),
+        };
         session.launcher()?.execute(&invocation)
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 
 use super::draft::Draft;
 use super::problem::{Libraries, Outcome, Problem};
@@ -82,7 +82,12 @@ pub fn search(libraries: Libraries, problem: &Problem, wants_whole: bool) -> Res
                 let found = self::search(libraries, &Problem { traits, ..problem.clone() }, true)?;
                 return Ok(Reproducer { why_whole: other.err().map(|why| format!("{why:#}")), ..found });
             }
-            let found = found.context("the case cannot be shown in one C file")?;
+            let found = found.map_err(|why| match &other {
+                Err(first) => anyhow!(
+                    "the case cannot be shown in one C file. As a short program: {first:#}. As a whole one: {why:#}"
+                ),
+                Ok(_) => why.context("the case cannot be shown in one C file"),
+            })?;
             (found, other.err().map(|why| format!("{why:#}")))
         }
     };

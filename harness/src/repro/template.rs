@@ -50,6 +50,8 @@ pub struct Use {
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Cut {
+    /// Stands in for a dump that packs its records.
+    pub reader: Option<String>,
     pub record_starts_with: Option<String>,
     /// A fixture that writes the record numbered `record` as an `input` of its own.
     pub rewriter: Option<String>,

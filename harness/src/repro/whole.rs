@@ -38,9 +38,8 @@ pub fn draft(candidate: &Candidate, problem: &Problem, recipe: &Recipe, renames_
     fixture.extend(c::join(files, &sources, renames_all)?);
     fixture.iter_mut().for_each(|item| item.rename("main", CALLS));
 
-    let params = problem.params.iter().map(|(name, value)| format!("{name}={}", value.to_argument()));
-    let lacks = prepared.linkage().absent().map(|function| format!("lacks.{function}="));
-    let arguments = params.chain(lacks).chain(problem.input.as_ref().map(|_| "input=repro.input".to_owned()));
+    let arguments =
+        problem.arguments(&prepared).into_iter().chain(problem.input.as_ref().map(|_| "input=repro.input".to_owned()));
     let arguments = arguments.map(|argument| format!("        {},\n", c::literal(argument))).join("");
     let input = problem
         .input

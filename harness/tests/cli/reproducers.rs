@@ -151,6 +151,21 @@ fn an_input_is_cut_down_to_what_shows_the_difference(bench: Bench) {
 }
 
 #[rstest]
+#[case::yaml("sum.yaml")]
+#[case::bitstream("sum.container-0.bin")]
+fn a_file_of_remarks_is_cut_down_to_one(bench: Bench, #[case] sample: &str) {
+    let api = "remarks-v1";
+    let code = "#include <stdint.h>\nuint64_t LLVMRemarkEntryGetHotness(void *entry) { return 77; }";
+    bench.library("lib.so", &[code], &[]);
+    bench.tickproof(&["export", "exported", "--api", api]).exits(0);
+    let sample = format!("{}/cases/common/remarks/samples/{sample}", env!("CARGO_MANIFEST_DIR"));
+    let libraries = ["--lib", "lib.so", "--lib", "exported/lib/libtickproof_remarks_v1.so", "--api", api];
+    bench.tickproof(&[&["repro", "input::", "my repro", "--input", &sample], &libraries[..]].concat()).exits(0);
+    assert!(bench.read("my repro/repro.c").lines().count() < 60);
+    assert!(build_and_run(&bench, 1).contains("WRONG remark[0].hotness: got 77, expected 0"));
+}
+
+#[rstest]
 #[case("remarks-v1::spelling::with_no_padding")]
 #[case("remarks-v0::spelling::with_no_padding")]
 #[case("io-timer::derived::system_close_for_writing")]

@@ -1,0 +1,25 @@
+/* For a reproducer of a difference in a user's file: what the dump reads, as ordinary observations. */
+#include "remarks/observe.h"
+
+#include <string.h>
+
+int main(int argc, char **argv)
+{
+    fx_begin(argc, argv);
+    fx_buffer_observations();
+    reader_begin();
+    size_t size;
+    const void *input = fx_input(&size);
+    const bool is_bitstream = REMARKS_API_VERSION > 0 && size >= 4 && memcmp(input, "RMRK", 4) == 0;
+    const LLVMRemarkParserRef parser = reader_open(is_bitstream ? FORMAT_BITSTREAM : FORMAT_YAML, input, size);
+    FX_LIST("remark");
+    for (remark_entry entry; (entry = LLVMRemarkParserGetNext(parser)) != NULL;) {
+        FX_RECORD("remark");
+        observe_entry(entry);
+        fx_close_record();
+        reader_release(entry);
+    }
+    FX_BOOL("has_error", LLVMRemarkParserHasError(parser));
+    reader_close(parser);
+    return fx_end();
+}
