@@ -159,6 +159,9 @@ impl Recipe {
             self.libraries.push("-Wl,--end-group".to_owned());
         }
         self.libraries.extend(prepared.linkage().ldflags().iter().map(|flag| anchored(flag)));
+        // Windows would not find the compiler's own DLL of threads.
+        let threads = ["-Wl,-Bstatic", "-lpthread", "-Wl,-Bdynamic"].into_iter().filter(|_| toolchain.is_windows());
+        self.libraries.extend(threads.map(str::to_owned));
         self.libraries.extend(system_libraries(&toolchain.target).split(' ').map(str::to_owned));
         if !toolchain.is_windows() && !toolchain.is_wasi() {
             // A library may look for the program's own clock by name.
