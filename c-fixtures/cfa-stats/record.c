@@ -35,7 +35,7 @@ static void observe_tally(struct cfa_stats *cluster, struct cfa_stats *processor
 int main(int argc, char **argv)
 {
     fx_begin(argc, argv);
-    const bool is_loose = fx_param_or("loosely_aligned", false);
+    const bool is_loose = fx_param_or("padding", 0) != 0;
     struct cfa_stats *cluster = fx_guarded_record(is_loose), *processor = fx_guarded_record(is_loose);
     observe_layout(cluster);
     if (fx_has_param("processor")) {

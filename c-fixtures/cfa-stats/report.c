@@ -79,14 +79,14 @@ static void print(void)
     fputs(between_markers ? "before\n" : "", stdout);
     cfa_stats_print(stats, (int)fx_param_or("flags", CFA_STATS_READY_Q), type, name, id);
     fputs(between_markers ? "after\n" : "", stdout);
-    outcome.record_kept = fx_same_counters(stats, &given) && fx_surroundings_intact(stats, fx_param_or("loosely_aligned", false));
+    outcome.record_kept = fx_same_counters(stats, &given) && fx_surroundings_intact(stats, fx_param_or("padding", 0) != 0);
     outcome.locale_kept = strcmp(setlocale(LC_NUMERIC, NULL), numeric_locale) == 0;
 }
 
 int main(int argc, char **argv)
 {
     fx_begin_printing(argc, argv);
-    stats = fx_guarded_record(fx_param_or("loosely_aligned", false));
+    stats = fx_guarded_record(fx_param_or("padding", 0) != 0);
     const size_t times = (size_t)fx_param_or("text_times", 1);
     type = guarded_string(fx_has_param("text") ? fx_param_text("text") : "Cluster", times);
     name = guarded_string(fx_has_param("text") ? fx_param_text("text") : "main", times);

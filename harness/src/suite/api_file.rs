@@ -107,7 +107,16 @@ struct ConditionSpec {
 pub fn load(files: &SuiteFiles, id: &ApiId, outline: &Outline) -> Result<Api> {
     let folder = format!("cases/{id}");
     let document = files.document(&format!("{folder}/api.toml"))?;
-    let file: ApiFile = document.parse()?;
+    let mut file: ApiFile = document.parse()?;
+    // An edited copy of a shipped API still gets what the shipped files that it imports rely on.
+    let shipped = files.shipped_beneath(&format!("{folder}/api.toml")).filter(|_| !file.imports.is_empty());
+    let shipped = shipped.transpose()?;
+    let mut properties = std::mem::take(&mut file.properties).into_iter().map(|own| (own, &document)).collect_vec();
+    if let Some(shipped) = &shipped {
+        let original: ApiFile = shipped.parse()?;
+        properties.extend(original.properties.into_iter().map(|inherited| (inherited, shipped)));
+        file.sources = file.sources.into_iter().chain(original.sources).unique().collect();
+    }
     if let Some(header) = file.headers.iter().find(|header| files.get(&format!("include/{id}/{header}")).is_none()) {
         return Err(document.error(header, format!("the suite has no include/{id}/{header}")));
     }
@@ -137,8 +146,9 @@ pub fn load(files: &SuiteFiles, id: &ApiId, outline: &Outline) -> Result<Api> {
         tolerated_in_headers: file.tolerated_in_headers,
         cases: Vec::new(),
     };
-    for (name, PropertySpec { summary, default, probe }) in file.properties {
-        let probe = probe.map(|probe| probe.resolve(&document, &folder, &mut fixtures)).transpose()?;
+    for ((name, spec), document) in properties.into_iter().unique_by(|((name, _), _)| name.clone()) {
+        let PropertySpec { summary, default, probe } = spec;
+        let probe = probe.map(|probe| probe.resolve(document, &folder, &mut fixtures)).transpose()?;
         api.properties.insert(name, Property { summary, default, probe });
     }
     for (name, ConditionSpec { holds, otherwise, remedy, fatal }) in file.conditions {

@@ -89,9 +89,10 @@ impl SuiteFiles {
         self.outside.values().map(Path::new)
     }
 
-    /// The file as it was shipped, whatever lies over it.
-    pub(super) fn shipped_document(path: &str) -> Option<Result<Document>> {
-        embedded::SUITE.iter().find(|(shipped, _)| *shipped == path).map(|(_, bytes)| Document::new(path, bytes))
+    /// The shipped file that one of the user's takes the place of.
+    pub(super) fn shipped_beneath(&self, path: &str) -> Option<Result<Document>> {
+        let shipped = embedded::SUITE.iter().find(|(shipped, _)| *shipped == path);
+        shipped.filter(|(_, bytes)| self.get(path) != Some(bytes)).map(|(_, bytes)| Document::new(path, bytes))
     }
 
     /// A TOML file of the suite.

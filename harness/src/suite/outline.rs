@@ -40,7 +40,7 @@ impl Outline {
         let mut outline: Outline = document.parse()?;
         let Some(reference) = &outline.reference else {
             // An edited copy of a shipped API keeps its reference.
-            let shipped = SuiteFiles::shipped_document(&path).map(|shipped| shipped?.parse::<Outline>());
+            let shipped = files.shipped_beneath(&path).map(|shipped| shipped?.parse::<Outline>());
             outline.reference = shipped.transpose()?.and_then(|shipped| shipped.reference);
             return Ok(outline);
         };
