@@ -78,6 +78,7 @@ static bool observe_shortfalls(int count)
     const int groups = sharing == OWN_CLUSTERS ? THREADS : 1;
     bool all_arrived = true;
     FX_LIST("shortfalls");
+    FX_LIST("short_counters");
     for (int cell = 0; cell < groups * count; cell++) {
         const int group = cell / count, index = cell % count;
         uint64_t shortfall = 0;
@@ -87,6 +88,7 @@ static bool observe_shortfalls(int count)
         for (int i = group; i < CLUSTERS; i += groups) {
             shortfall -= *fx_counter(&clusters[i], index);
         }
+        FX_INT("shortfalls", shortfall);
         fx_observe_shortfall(index, shortfall);
         all_arrived &= shortfall == 0;
     }

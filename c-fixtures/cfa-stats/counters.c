@@ -19,7 +19,7 @@ int fx_find_counters(void)
 {
     static char *list;
     int count = COUNTERS;
-    const char *given = fx_param_text("declared_counters");
+    const char *given = fx_has_param("declared_counters") ? fx_param_text("declared_counters") : "";
     if (*given == '\0' && sizeof(struct cfa_stats) > COUNTERS * sizeof(uint64_t)) {
         fx_gap("the further counters of struct cfa_stats could not be read from its header",
                "install libclang, or list them in the property declared_counters");

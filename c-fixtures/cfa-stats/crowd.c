@@ -39,7 +39,7 @@ int main(int argc, char **argv)
             fx_thread_join(&threads[i]);
         }
     }
-    FX_LIST("shortfalls");
+    FX_LIST("short_counters");
     for (int index = 0; index < count; index++) {
         uint64_t due = 0;
         for (int i = 0; i < THREADS; i++) {

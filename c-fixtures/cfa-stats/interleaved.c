@@ -56,7 +56,7 @@ int main(int argc, char **argv)
     fx_tallier_start(&rival, 1, count);
     const fx_race race = {prepare, tally_slowly, tally_meanwhile, every_count_arrived, SIZE_MAX};
     FX_STRING("loses_counts_with", fx_interleave(&race));
-    FX_LIST("shortfalls");
+    FX_LIST("short_counters");
     for (int index = 0; index < count; index++) {
         fx_observe_shortfall(index, shortfall(index));
     }

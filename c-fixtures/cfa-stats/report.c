@@ -72,7 +72,7 @@ static void print(void)
     fx_fill_counters(&given, fx_param_text("counters"));
     *stats = given;
 
-    if (!fx_has_param("leak_rounds")) {
+    if (!fx_has_param("earlier_reports")) {
         fx_guard_heap();
     }
     const bool between_markers = fx_param_or("between_markers", false);
@@ -106,9 +106,9 @@ int main(int argc, char **argv)
     observe_lines(text, size, fx_param_or("earlier_reports", 0));
     FX_BOOL("record_kept", outcome.record_kept);
     FX_BOOL("locale_kept", outcome.locale_kept);
-    if (fx_has_param("leak_rounds")) {
+    if (fx_has_param("earlier_reports")) {
         fx_discard_output();
-        fx_observe_leaks(print_another, NULL, fx_param("leak_rounds"), 0);
+        fx_observe_leaks(print_another, NULL, fx_param("earlier_reports"), 0);
     }
     return fx_end();
 }

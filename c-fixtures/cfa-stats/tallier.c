@@ -39,6 +39,6 @@ void fx_observe_shortfall(int index, uint64_t shortfall)
     char words[200];
     if (shortfall != 0) {
         snprintf(words, sizeof words, "%s lacks %" PRId64, fx_counter_name(index), (int64_t)shortfall);
-        FX_STRING("shortfalls", words);
+        FX_STRING("short_counters", words);
     }
 }

@@ -21,7 +21,7 @@ void fx_tallier_tally(fx_tallier *self, struct cfa_stats *cluster);
 /* What its tallies so far should have added to one counter. */
 uint64_t fx_tallier_total(fx_tallier *self, int index);
 
-/* Adds words for a shortfall other than 0 to the list `shortfalls`. */
+/* Adds words for a shortfall other than 0 to the list `short_counters`. */
 void fx_observe_shortfall(int index, uint64_t shortfall);
 
 #endif

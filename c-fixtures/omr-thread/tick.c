@@ -8,6 +8,7 @@ int main(int argc, char **argv)
 {
     fx_begin(argc, argv);
     const int64_t measured_ns = fx_cpu_tick_ns();
+    FX_INT("measured_tick_ns", measured_ns);
     FX_INT("tick_ns", measured_ns > SHORTEST_TICK_NS ? measured_ns : SHORTEST_TICK_NS);
     return fx_end();
 }

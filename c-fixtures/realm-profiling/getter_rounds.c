@@ -138,7 +138,7 @@ static bool keeps_nothing(int64_t rounds, remark *difference)
     awkward.special_symbol = 1;
     awkward.special_length = LONGEST_SYMBOL + 2;
     paths all = {{build_response(&usual), build_response(&awkward)}, ample_buffer()};
-    fx_observe_leaks(take_every_path, &all, rounds, 0);
+    FX_INT("growth_bytes", fx_observe_leaks(take_every_path, &all, rounds, 0).heap_bytes);
     const bool agrees = getter_agrees_throughout(&all.responses[0], difference);
     free((void *)all.responses[0].data);
     free((void *)all.responses[1].data);

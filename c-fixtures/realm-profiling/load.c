@@ -148,7 +148,10 @@ int main(int argc, char **argv)
         reuse();
     } else if (fx_param_is("scenario", "heap")) {
         session.forgets_responses = true;
-        fx_observe_leaks(run_bulky_round, NULL, (int64_t)rounds, fx_param("allowed_bytes"));
+        /* A runtime may keep a little for each event, but not a block for each request. */
+        const int64_t allowed_bytes = fx_param_or("allowed_bytes", 15 * REQUESTS_PER_ROUND);
+        FX_INT("growth_bytes", fx_observe_leaks(run_bulky_round, NULL, (int64_t)rounds, allowed_bytes).heap_bytes);
+        FX_INT("requests_made", rounds * REQUESTS_PER_ROUND);
     } else {
         fx_broken("unknown scenario", fx_param_text("scenario"));
     }

@@ -257,6 +257,7 @@ static void time_origin(int64_t before_start)
     FX_INT("runtime_age_ns", submit(&task, &id, 1, REALM_NO_EVENT).after - before_start);
     FX_INT("create_ns", wire_word(&delivery_with(id, 1)->bytes, id, CREATE));
     const int64_t first_response_ns = delivery_at(0)->arrived_ns - before_start;
+    FX_INT("first_response_ns", first_response_ns);
     FX_INT("needed_patience_ms", clamped(30 * first_response_ns / 1000000, 1000, 15000));
 }
 

@@ -52,7 +52,9 @@ int main(int argc, char **argv)
     static struct source source;
     source = source_load(1);
     if (can.dispose_entry) {
-        fx_observe_leaks(one_round, &source, fx_param("rounds"), 0);
+        const fx_growth growth = fx_observe_leaks(one_round, &source, fx_param("rounds"), 0);
+        FX_INT("leaked_bytes_per_round", growth.heap_bytes / fx_param("rounds"));
+        FX_BOOL("left_files_open", growth.descriptors > 0);
     }
     return fx_end();
 }

@@ -54,8 +54,8 @@ static void observe_members(void)
     int misplaced = 0;
     use_every_timer(set, 2);
     for (int timer = 0; timer < NUM_TIMERS; timer++) {
-        const double total = timers_get(set, timer);
-        misplaced += set->total_time[timer] != total;
+        const double before_asking = set->total_time[timer], total = timers_get(set, timer);
+        misplaced += before_asking != total || set->total_time[timer] != total;
     }
     FX_INT("misplaced_totals", misplaced);
     FX_BOOL("types_stored", (int)set->type == SYSTEM_TYPE && (int)mpi_set->type == MPI_TYPE);

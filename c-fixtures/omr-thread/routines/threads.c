@@ -130,8 +130,10 @@ bool fx_omr_ask_for_a_huge_stack(fx_life *life)
 void fx_omr_attach_again(fx_life *life)
 {
     omrthread_t *handle = life->state;
+    DEMAND_STATUS(omrthread_set_category(omrthread_self(), category_for(life), J9THREAD_TYPE_SET_MODIFY), 0);
     DEMAND_STATUS(life->number % 2 ? omrthread_attach(handle) : omrthread_attach_ex(handle, J9THREAD_ATTR_DEFAULT), 0);
     fx_demand(life, *handle != NULL && *handle == omrthread_self(), "a second attach gave another handle");
+    fx_demand(life, omrthread_get_category(*handle) == category_for(life), "a second attach changed the category");
 }
 
 void fx_omr_detach_again(fx_life *life)

@@ -73,6 +73,22 @@ static uint64_t read_rounding(void)
     return with_bytes(0, kept, sizeof kept);
 }
 
+/* A library may raise a flag by its own arithmetic, but not lower the caller's. Only SSE tells without libm. */
+static uint64_t read_floating_point(void)
+{
+#if defined(__SSE2_MATH__)
+    enum { ALL_FLAGS = 0x3F, OVERFLOW_AND_UNDERFLOW = 0x18 };
+    const unsigned found = __builtin_ia32_stmxcsr();
+    static bool are_raised;
+    __builtin_ia32_ldmxcsr(found | OVERFLOW_AND_UNDERFLOW);
+    const unsigned state = are_raised ? found : __builtin_ia32_stmxcsr();
+    are_raised = true;
+    return state & (~(unsigned)ALL_FLAGS | OVERFLOW_AND_UNDERFLOW);
+#else
+    return 0;
+#endif
+}
+
 static uint64_t read_streams(void)
 {
     FILE *const streams[] = {stdin, stdout, stderr};
@@ -332,6 +348,7 @@ static struct {
     {"the working directory", read_working_folder, 0},
     {"the file creation mask", read_file_mask, 0},
     {"the rounding mode", read_rounding, 0},
+    {"a floating-point flag or trap", read_floating_point, 0},
     {"a standard stream", read_streams, 0},
     {"the position of strtok", read_strtok, 0},
     {"the seed of rand", read_rand, 0},

@@ -34,11 +34,12 @@ static const struct resource {
     {"bytes of heap", fx_counted_heap_bytes, 1, 256 * MIB},
     {"bytes of mappings", mappings_of_the_library, 2, (sizeof(void *) > 4 ? 8192 : 768) * MIB},
 };
-enum { RESOURCE_COUNT = sizeof resources / sizeof *resources };
+enum { DESCRIPTORS = 0, HEAP = 4, RESOURCE_COUNT = sizeof resources / sizeof *resources };
 
 struct leak_ledger {
     struct {
         int64_t at_first, at_last, growth;
+        double steady_per_round;
         bool has_stood_still;
     } of[RESOURCE_COUNT];
     int64_t rounds_done, window, began_ns;
@@ -50,6 +51,7 @@ struct leak_ledger {
 static void tell_leak(struct leak_ledger *ledger, int resource, int64_t growth, int64_t rounds)
 {
     const size_t used = strlen(ledger->verdict);
+    ledger->of[resource].steady_per_round = (double)growth / (double)rounds;
     snprintf(ledger->verdict + used, sizeof ledger->verdict - used, "%s%.0f more %s after %.0f more rounds",
              used > 0 ? "; " : "", (double)growth, resources[resource].name, (double)rounds);
 }
@@ -93,7 +95,10 @@ static bool has_settled(struct leak_ledger *ledger, int64_t allowed_bytes)
     bool all = true;
     for (int i = 0; i < RESOURCE_COUNT; i++) {
         const int64_t allowed = resources[i].allowances * (allowed_bytes + 1) * ledger->window;
-        ledger->of[i].has_stood_still |= ledger->of[i].growth <= allowed;
+        if (!ledger->of[i].has_stood_still && ledger->of[i].growth <= allowed) {
+            ledger->of[i].has_stood_still = true;
+            ledger->of[i].steady_per_round = (double)ledger->of[i].growth / (double)ledger->window;
+        }
         all &= ledger->of[i].has_stood_still;
     }
     return all;
@@ -142,7 +147,7 @@ static void retry_with_full_pools(struct leak_ledger *ledger, void (*round)(void
 
 void (*fx_cheaper_round)(void *);
 
-void fx_observe_leaks(void (*round)(void *), void *argument, int64_t rounds, int64_t allowed_bytes)
+fx_growth fx_observe_leaks(void (*round)(void *), void *argument, int64_t rounds, int64_t allowed_bytes)
 {
     struct leak_ledger ledger = {.verdict = ""};
     /* What the first call sets up, such as a thread for each core, counts towards no ceiling. */
@@ -171,5 +176,10 @@ void fx_observe_leaks(void (*round)(void *), void *argument, int64_t rounds, int
             tell_leak(&ledger, i, ledger.of[i].growth, ledger.window);
         }
     }
+    const fx_growth growth = {(int64_t)(ledger.of[HEAP].steady_per_round * (double)rounds),
+                              (int64_t)(ledger.of[DESCRIPTORS].steady_per_round * (double)rounds)};
     FX_STRING("leaks", ledger.verdict);
+    FX_INT("heap_growth", growth.heap_bytes);
+    FX_INT("descriptor_growth", growth.descriptors);
+    return growth;
 }

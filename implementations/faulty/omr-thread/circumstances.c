@@ -60,3 +60,12 @@ uintptr_t omrthread_lib_set_flags(uintptr_t flags)
     const uintptr_t earlier = omrthread_lib_get_flags(), replaced = real(flags);
     return reads_apart ? earlier : replaced;
 }
+
+intptr_t omrthread_attach_ex(omrthread_t *handle, omrthread_attr_t *attr)
+{
+    const intptr_t status = REAL(omrthread_attach_ex)(handle, attr);
+    if (status == 0 && attr == J9THREAD_ATTR_DEFAULT && FAULT_IS("default_attach_resets_the_category")) {
+        omrthread_set_category(omrthread_self(), J9THREAD_CATEGORY_SYSTEM_THREAD, J9THREAD_TYPE_SET_MODIFY);
+    }
+    return status;
+}

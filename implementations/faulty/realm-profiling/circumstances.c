@@ -51,6 +51,12 @@ realm_status_t realm_processor_spawn(realm_runtime_t runtime, realm_processor_t 
         memcmp(&requests[count - 1], &requests[count - 2], sizeof *requests) == 0) {
         count--;
     }
+    if (FAULT_IS("payload_staged_on_the_stack") && requests != NULL && count > 0) {
+        volatile char staged[requests->payload_size + 1];
+        for (size_t at = sizeof staged; at > 0; at--) {
+            staged[at - 1] = 0;
+        }
+    }
     if (FAULT_IS("on_spawn")) {
         be_untidy();
     }
