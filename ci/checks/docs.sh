@@ -17,12 +17,13 @@ anchors() {
     sed -n 's/^#\+ //p' "$1" | tr '[:upper:] ' '[:lower:]-' | tr -cd 'a-z0-9_\n-'
 }
 
+tick='`'
 while read -r page; do
     while IFS='#' read -r path anchor; do
         target=$(dirname "$page")/${path:-$(basename "$page")}
         [ -e "$target" ] || fail "$page links to $path, which is not there"
         [ -z "$anchor" ] || grep -qxF -- "$anchor" <(anchors "$target") || fail "$page links to $path#$anchor, which is not there"
-    done < <(sed '/^```/,/^```/d; s/`[^`]*`//g' "$page" | grep -oE '\]\([^) ]+\)' | sed 's/^](//; s/)$//' | grep -v '^https\?:')
+    done < <(sed "/^$tick$tick$tick/,/^$tick$tick$tick/d; s/${tick}[^$tick]*$tick//g" "$page" | grep -oE '\]\([^) ]+\)' | sed 's/^](//; s/)$//' | grep -v '^https\?:')
 done < <(git ls-files '*.md')
 
 cd "$work"
