@@ -21,10 +21,12 @@ tick='`'
 while read -r page; do
     while IFS='#' read -r path anchor; do
         target=$(dirname "$page")/${path:-$(basename "$page")}
-        [ -e "$target" ] || fail "$page links to $path, which is not there"
-        [ -z "$anchor" ] || grep -qxF -- "$anchor" <(anchors "$target") || fail "$page links to $path#$anchor, which is not there"
+        if [ ! -e "$target" ] || { [ -n "$anchor" ] && ! grep -qxF -- "$anchor" <(anchors "$target"); }; then
+            echo "$page: $path#$anchor" >>"$work/log"
+        fi
     done < <(sed "/^$tick$tick$tick/,/^$tick$tick$tick/d; s/${tick}[^$tick]*$tick//g" "$page" | grep -oE '\]\([^) ]+\)' | sed 's/^](//; s/)$//' | grep -v '^https\?:')
 done < <(git ls-files '*.md')
+[ ! -s "$work/log" ] || fail "these links lead nowhere"
 
 cd "$work"
 tickproof export out --api remarks-v1 --api io-timer >log
