@@ -62,14 +62,17 @@ fn main() -> Result<()> {
         Some(workspace.join("Cargo.lock")).filter(|lock| lock.exists()).map(|lock| ("Cargo.lock".into(), lock)),
     );
 
-    let tables = [("SUITE", suite), ("REFERENCE_SOURCES", sources), ("REFERENCE_LIBRARIES", libraries)];
-    let mut code = String::new();
-    for (table, listing) in tables {
-        writeln!(code, "pub static {table}: &[(&str, &[u8])] = &[")?;
-        for (name, path) in listing {
-            writeln!(code, "({name:?}, include_bytes!({path:?})),")?;
-        }
-        code.push_str("];\n");
+    let mut code = String::from("pub static REFERENCE_LIBRARIES: &[(&str, &[u8])] = &[\n");
+    for (name, path) in libraries {
+        writeln!(code, "({name:?}, include_bytes!({path:?})),")?;
+    }
+    code.push_str("];\n");
+    for (table, listing) in [("PACKED_SUITE", suite), ("PACKED_SOURCES", sources)] {
+        let contents: Vec<Vec<u8>> = listing.values().map(fs::read).collect::<Result<_, _>>()?;
+        let sizes: Vec<_> = listing.keys().zip(contents.iter().map(Vec::len)).collect();
+        let path = out.join(format!("{table}.gz"));
+        compress(&contents.concat(), &path)?;
+        writeln!(code, "static {table}: Packed = Packed {{ sizes: &{sizes:?}, bytes: include_bytes!({path:?}) }};")?;
     }
     write_if_changed(&out.join("embedded.rs"), code.as_bytes())
 }
@@ -216,7 +219,7 @@ impl Pool {
 }
 
 fn compress(bytes: &[u8], path: &Path) -> Result<()> {
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::new(3));
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::new(6));
     encoder.write_all(bytes)?;
     let partial = path.with_extension("partial");
     fs::write(&partial, encoder.finish()?)?;

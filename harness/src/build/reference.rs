@@ -3,18 +3,16 @@
 use std::env;
 use std::ffi::OsString;
 use std::fs;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use flate2::read::GzDecoder;
 use itertools::Itertools;
 
 use super::builder::{Builder, include_flags};
 use super::cache::{Cache, Key};
 use super::target::{Target, system_libraries};
-use crate::embedded::{HOST, REFERENCE_LIBRARIES, REFERENCE_SOURCES};
+use crate::embedded::{HOST, REFERENCE_LIBRARIES, REFERENCE_SOURCES, inflate};
 use crate::model::ApiId;
 use crate::process::run_tool;
 
@@ -95,8 +93,8 @@ pub fn embedded_reference(cache: &Cache, api: &str, kind: LibraryKind) -> Result
     let (packed, pool) = (embedded(&name)?, if kind == LibraryKind::Static { Some(embedded("pool")?) } else { None });
     let key = Key::default().bytes(packed).bytes(pool.unwrap_or_default());
     let folder = cache.entry("reference", &key.name(), |folder| {
-        let mut library = inflate(packed)?;
-        if let Some(pool) = pool.map(inflate).transpose()? {
+        let mut library = inflate(packed);
+        if let Some(pool) = pool.map(inflate) {
             let bounds = library.as_chunks().0.iter().map(|bound| u32::from_le_bytes(*bound) as usize);
             library = bounds.tuples().map(|(start, end)| &pool[start..end]).collect_vec().concat();
         }
@@ -104,12 +102,6 @@ pub fn embedded_reference(cache: &Cache, api: &str, kind: LibraryKind) -> Result
         Ok(fs::write(folder.join(&name), library)?)
     });
     Ok(folder.context("cannot unpack the reference")?.join(name))
-}
-
-fn inflate(packed: &[u8]) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    GzDecoder::new(packed).read_to_end(&mut bytes)?;
-    Ok(bytes)
 }
 
 /// The folder of Rust's standard library for the target, or else what to install.
@@ -130,7 +122,7 @@ fn rust_tool(variable: &str, usual: &str) -> Result<PathBuf> {
 pub fn cross_reference(builder: &Builder, api: &str, kind: LibraryKind) -> Result<PathBuf> {
     ensure!(REFERENCE_SOURCES.iter().any(|(path, _)| *path == format!("{api}/lib.rs")), no_reference(api));
     let target = Target(&builder.toolchain.target);
-    let workspace = builder.cache.tree("sources", REFERENCE_SOURCES)?;
+    let workspace = builder.cache.tree("sources", &REFERENCE_SOURCES)?;
     let key = Key::default().word(&workspace).word(target.0).word(&builder.toolchain.identity);
     let build_folder = builder.cache.path("cargo", &key.name());
     let name = kind.file_name(target, api);
