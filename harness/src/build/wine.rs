@@ -4,7 +4,7 @@ use std::env;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use anyhow::Result;
 
@@ -35,11 +35,20 @@ pub fn runner(builder: &Builder, words: Vec<OsString>) -> Result<Runner> {
     // The first start fills the prefix, which is slow and noisy, and no case should pay for that.
     let _alone = builder.cache.lock("wine", "prefix")?;
     fs::create_dir_all(builder.cache.path("wine", "prefix"))?;
-    // Debian's server would otherwise end between two cases. This fails if one is running already.
+    // Debian's server would otherwise end between two runs. This fails if one is running already.
     let server = Path::new(&words[0]).with_file_name("wineserver");
     let _ = run_tool(Command::new(server).arg(format!("-p{SERVER_IDLE_SECONDS}")).envs(env.clone()));
     run_tool(Command::new(&words[0]).args(&words[1..]).args(["cmd", "/c", "exit"]).envs(env.clone()))?;
+    keep_server_up(Command::new(&words[0]).args(&words[1..]).envs(env.clone()).current_dir(builder.cache.root()))?;
     Ok(Runner { words, env })
+}
+
+/// A server ends when it has had no client for a while, as during a long build, and one that is ending drops
+/// a client that arrives. This client lasts until its input closes, which is when the harness ends.
+fn keep_server_up(wine: &mut Command) -> Result<()> {
+    let client = wine.arg("cmd").stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+    std::mem::forget(client);
+    Ok(())
 }
 
 /// Wine searches this folder last, so a version that has its own DLL uses that.
