@@ -38,5 +38,6 @@ reports name_long "detected memory leaks"
 reports name_with_a_null_id "signed integer overflow"
 results_show "the case that reaches no error to pass" "$spared"
 
-run_expecting 0 --runner valgrind --shard 1/40
+# Valgrind runs one thread at a time.
+run_expecting 0 --runner valgrind --shard 1/40 --baseline harness/tests/small-machine.toml
 sanitized run_expecting 0 --shard 1/4

@@ -7,6 +7,7 @@
 
 #if defined(__linux__)
 
+#include <fcntl.h>
 #include <sched.h>
 #include <stdio.h>
 #include <string.h>
@@ -19,13 +20,16 @@ enum { US = 1000, MS = 1000 * US };
 enum { USUAL_PATIENCE_NS = 200 * US, LONG_PATIENCE_NS = 25 * MS };
 /* In CPU time. A correct call mostly needs far less of the first. */
 enum { THOROUGH_BUDGET_NS = 1500 * MS, SAMPLING_BUDGET_NS = 30 * MS };
-enum { MOST_WALL_SECONDS = 8, RETRY_LIMIT = 1030, VISITS_WITH_A_RIVAL = 10 };
+/* A thousand rivals for each of a call's loops, where a step may take tens of microseconds. */
+static const int64_t RETRYING_BUDGET_NS = INT64_C(5000) * MS;
+enum { MOST_WALL_SECONDS = 20, RETRY_LIMIT = 1030, VISITS_WITH_A_RIVAL = 10 };
 
 typedef enum { AT_EVERY_INSTRUCTION, AT_EVERY_ATOMIC, ONCE_AT_AN_ATOMIC, ONCE_AT_AN_INSTRUCTION } schedule;
 
 static const fx_race *race;
 static int64_t cpu_deadline_ns, wall_deadline_ns;
 static bool has_waited_long;
+static char rival_stat_path[48];
 
 static struct {
     schedule schedule;
@@ -54,6 +58,7 @@ static void announce(int state)
 static void serve(void *unused)
 {
     (void)unused;
+    snprintf(rival_stat_path, sizeof rival_stat_path, "/proc/self/task/%ld/stat", syscall(SYS_gettid));
     for (int state; (state = rival_state) != DISMISSED;) {
         if (state == ASKED) {
             rival_state = RUNNING;
@@ -81,22 +86,44 @@ static bool await_rival(long patience_ns)
     return true;
 }
 
+static int64_t cpu_ns(void)
+{
+    struct timespec used;
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
+    return (int64_t)used.tv_sec * 1000 * MS + used.tv_nsec;
+}
+
+static bool rival_is_runnable(void)
+{
+    char stat[128] = "";
+    const long file = syscall(SYS_openat, AT_FDCWD, rival_stat_path, O_RDONLY);
+    syscall(SYS_read, file, stat, sizeof stat - 1);
+    syscall(SYS_close, file);
+    const char *after_name = strrchr(stat, ')');
+    return after_name != NULL && strncmp(after_name, ") R", 3) == 0;
+}
+
+/* On a busy machine, a rival that only waits for the processor is neither blocked nor spinning. */
+static bool await_slow_rival(void)
+{
+    const int64_t spun_ns = cpu_ns() + LONG_PATIENCE_NS;
+    while (!await_rival(LONG_PATIENCE_NS)) {
+        if (!rival_is_runnable() || cpu_ns() >= spun_ns) {
+            return rival_state == IDLE;
+        }
+    }
+    return true;
+}
+
 static void run_rival(void)
 {
     if (rival_state == IDLE) {
         trial.rivals++;
         announce(ASKED);
         if (!await_rival(USUAL_PATIENCE_NS) && !has_waited_long) {
-            has_waited_long = !await_rival(LONG_PATIENCE_NS);
+            has_waited_long = !await_slow_rival();
         }
     }
-}
-
-static int64_t cpu_ns(void)
-{
-    struct timespec used;
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
-    return (int64_t)used.tv_sec * 1000 * MS + used.tv_nsec;
 }
 
 static bool has_time(void)
@@ -187,7 +214,7 @@ static const char *find_failure(void)
         return "a rival call before each instruction";
     }
     const size_t steps = trial.steps, atomics = trial.atomics;
-    if (trial.has_atomic_loop && !survives_points(AT_EVERY_ATOMIC, 1, THOROUGH_BUDGET_NS)) {
+    if (trial.has_atomic_loop && !survives_points(AT_EVERY_ATOMIC, 1, RETRYING_BUDGET_NS)) {
         return "a rival call before each atomic instruction, up to a thousand times in a row";
     }
     if (survives_points(ONCE_AT_AN_ATOMIC, 2 * atomics, 2 * SAMPLING_BUDGET_NS) &&

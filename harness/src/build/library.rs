@@ -98,17 +98,21 @@ impl Library {
         self.form != Form::Shared && self.imported.iter().any(|name| runtime.iter().any(|own| name.starts_with(own)))
     }
 
-    /// Whether it can ask the loader for one of the symbols by name, as a wrapper asks for the next definition.
-    pub fn may_look_up(&self, symbols: &[&str]) -> bool {
+    /// Whether it can ask the loader for a function of `other` by name, as a wrapper asks for the next definition.
+    pub fn may_look_up(&self, other: &Library) -> bool {
+        const NAME_LENGTHS: std::ops::Range<usize> = 6..100;
+        let names_one = |text: &[u8]| {
+            let mut endings = NAME_LENGTHS.filter_map(|length| text.get(text.len().checked_sub(length)?..));
+            endings.any(|name| name.to_str().is_ok_and(|name| other.defined.contains(name)))
+        };
         let holds_a_name = || -> Result<bool> {
             let data = fs::read(&self.path)?;
             let constants = [SectionKind::ReadOnlyData, SectionKind::ReadOnlyString, SectionKind::Data];
             let file = object::File::parse(&*data)?;
-            let mut texts =
-                file.sections().filter(|section| constants.contains(&section.kind())).flat_map(|s| s.data());
-            Ok(texts.any(|text| symbols.iter().any(|symbol| text.contains_str(format!("{symbol}\0")))))
+            let sections = file.sections().filter(|section| constants.contains(&section.kind()));
+            Ok(sections.flat_map(|section| section.data()).flat_map(|data| data.split_str("\0")).any(names_one))
         };
-        self.imported.contains("dlsym") && holds_a_name().unwrap_or(true)
+        other.form == Form::Shared && self.imported.contains("dlsym") && holds_a_name().unwrap_or(true)
     }
 
     fn absorb_archive<'a, R: ReadRef<'a>>(&mut self, archive: &ArchiveFile<'a, R>, data: R) -> Result<()> {

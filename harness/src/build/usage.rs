@@ -76,9 +76,7 @@ fn needs(user: &Library, helper: &Library, symbols: &[&str]) -> bool {
     };
     // The API's own functions come from the first file that has them, which is in use already.
     let is_called = |name: &String| helper.defined.contains(name) && !symbols.contains(&name.as_str());
-    let shadowed = symbols.iter().copied().filter(|symbol| helper.defined.contains(*symbol)).collect_vec();
-    let is_wrapped = || helper.form == Form::Shared && !shadowed.is_empty() && user.may_look_up(&shadowed);
-    user.needed.iter().any(is_loaded_by_name) || user.imported.iter().any(is_called) || is_wrapped()
+    user.needed.iter().any(is_loaded_by_name) || user.imported.iter().any(is_called) || user.may_look_up(helper)
 }
 
 /// An object among the flags is linked whole, and its definitions may displace those of the named files.

@@ -175,3 +175,12 @@ fn a_linker_script_stands_for_its_libraries(bench: Bench, #[case] script: &str) 
     bench.run(&["--lib", "lib/libtoy.so"]).exits(1);
     assert_eq!(bench.verdicts(), ["pass", "fail", "pass"]);
 }
+
+#[cfg(target_os = "linux")]
+#[rstest]
+fn a_helper_that_is_looked_up_by_name_is_in_use(bench: Bench) {
+    let negate = "#include <dlfcn.h>\nint toy_negate(int n) { return ((int (*)(int))dlsym(0, \"flip_sign\"))(n); }";
+    bench.library("lib.so", &[negate, ADD, NAME], &["-ldl"]);
+    bench.library("libflip.so", &["int flip_sign(int n) { return -n; }"], &[]);
+    bench.run(&["--lib", "lib.so", "--lib", "libflip.so"]).exits(0);
+}

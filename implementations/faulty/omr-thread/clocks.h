@@ -5,6 +5,7 @@
 #include "../fault.h"
 
 #include <stdio.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <thread_api.h>
 #include <time.h>
@@ -39,9 +40,12 @@ static inline bool proc_ns(const char *path, times_ns *times)
     if (file == NULL) {
         return false;
     }
-    const int found =
-        fscanf(file, "%*d (%*[^)]) %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %lld %lld", &user, &system);
+    char text[1024] = "";
+    /* The thread's name may hold brackets and line ends. */
+    const char *after_name = fread(text, 1, sizeof text - 1, file) > 0 ? strrchr(text, ')') : NULL;
     fclose(file);
+    const int found = after_name == NULL ? 0
+        : sscanf(after_name, ") %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %lld %lld", &user, &system);
     const int64_t tick = NS_PER_S / sysconf(_SC_CLK_TCK);
     if (found == 2) {
         *times = (times_ns){user * tick, system * tick};

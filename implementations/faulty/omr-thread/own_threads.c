@@ -166,6 +166,12 @@ intptr_t omrthread_create_ex(omrthread_t *handle, const omrthread_attr_t *attr, 
     const int error = pthread_create(&thread->pthread, &settings, run, thread);
     pthread_mutex_unlock(&lock);
     pthread_attr_destroy(&settings);
+    if (error != 0) {
+        free(thread);
+        if (handle != NULL) {
+            *handle = NULL;
+        }
+    }
     return error == 0 ? 0 : J9THREAD_ERR_THREAD_CREATE_FAILED;
 }
 
