@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use itertools::Itertools;
 
 use super::builder::Builder;
-use super::library::{Form, Library};
+use super::library::Library;
 use super::link_line::LinkLine;
 use super::parts::Part;
 use super::suppliers::Supplier;
