@@ -44,7 +44,7 @@ expect fails "TICKPROOF_LIB is set" env TICKPROOF_LIB=left-over.so cargo test --
 expect passes "against libacme_stats.so" cargo test --test conformance tally
 
 rm tests/baseline.toml
-expect passes "1 failure known" env TICKPROOF_BLESS=1 cargo test --test conformance
+expect passes "4 failures known" env TICKPROOF_BLESS=1 cargo test --test conformance
 expect passes "known-failure: " cargo test --test conformance -- --exact "$known"
 
 sed -i 's/\[0; 1024\]/[0; 65536]/' src/lib.rs

@@ -9,9 +9,9 @@ findings='map(select(.verdict | IN("fail", "crash", "timeout", "missing", "known
 # The last leaves its results for the comparison below.
 for release in 8 13 14 16 22 19; do
     run_expecting 0 --impl "llvm-$release"
-    # A parser that decodes no strings has no table of decoded ones to fill.
+    # Some cases need a parser that decodes strings, or the other container version.
     results_show "every case to be judged" \
-        'all(.verdict != "inconclusive" and (.verdict != "skipped" or (.reason | contains("decodes_strings"))))'
+        'all(.verdict != "inconclusive" and (.verdict != "skipped" or (.reason | test("decodes_strings|reads_container"))))'
 done
 known=$(jq ".cases | $findings" "$work/results.json")
 

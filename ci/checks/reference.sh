@@ -13,4 +13,4 @@ if grep -E '"verdict": *"(skipped|known-failure)"' "$results"; then
     exit 1
 fi
 
-"$TICKPROOF" faults | grep -v '^caught'
+"$TICKPROOF" faults --catches 1 | grep --line-buffered -v '^caught'

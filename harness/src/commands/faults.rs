@@ -20,7 +20,10 @@ pub struct Arguments {
     /// A conforming shared library to wrap, in place of the API's reference
     #[arg(long, value_name = "PATH", requires = "apis")]
     reference: Option<PathBuf>,
-    /// Run every covering case, instead of stopping at the third that catches a fault
+    /// Stop trying a fault when this many cases have caught it
+    #[arg(long, value_name = "N", default_value = "3", conflicts_with = "all_cases")]
+    catches: std::num::NonZeroUsize,
+    /// Run every covering case
     #[arg(long)]
     all_cases: bool,
     /// Write the results as JSON
@@ -31,12 +34,14 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: &Arguments) -> Result<Status> {
-    let Arguments { filters, apis, reference, all_cases, json, setup } = arguments;
+    let Arguments { filters, apis, reference, catches, all_cases, json, setup } = arguments;
     let session = Session::open(setup)?;
     let inputs = session.suite().files.own_paths().chain(reference.as_deref());
     output_file::check_all(json.as_deref(), inputs)?;
-    let report =
-        faults::try_all(&session, &Request { filters, apis, reference: reference.as_deref(), all_cases: *all_cases })?;
+    let report = faults::try_all(
+        &session,
+        &Request { filters, apis, reference: reference.as_deref(), all_cases: *all_cases, catches: catches.get() },
+    )?;
     json.iter().try_for_each(|path| json::write(path, &report))?;
     report.status()
 }

@@ -24,6 +24,8 @@ pub struct Request<'a> {
     /// A library to wrap in place of the API's reference.
     pub reference: Option<&'a Path>,
     pub all_cases: bool,
+    /// Otherwise a wrapper is done with when this many cases have failed.
+    pub catches: usize,
 }
 
 /// What `tickproof faults --json` writes.

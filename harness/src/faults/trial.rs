@@ -13,9 +13,6 @@ use crate::model::{ApiId, CaseId, CaseResult, Level, RequirementId, Verdict};
 use crate::report::{self, failure};
 use crate::suite::{Api, Case, Manifest, Wrapper};
 
-/// Enough to show what catches a fault, without running every case of a broad requirement.
-const ENOUGH_CATCHES: usize = 3;
-
 #[derive(JsonSchema, Serialize)]
 pub struct Trial {
     id: String,
@@ -74,7 +71,7 @@ impl<'a> Bench<'a> {
             } else if result.verdict.is_defect() && (is_variant || self.reference_passes(case)?) {
                 failed.push(result);
             }
-            if !self.request.all_cases && (was_slow || failed.len() == ENOUGH_CATCHES) {
+            if !self.request.all_cases && (was_slow || failed.len() == self.request.catches) {
                 break;
             }
         }
