@@ -67,7 +67,7 @@ cold() {
 thread_times() {
     "$TICKPROOF" export "$work/omr" --api omr-thread >/dev/null
     cc -O2 -Iinclude/omr-thread implementations/reference/omr-thread/benches/thread_times.c \
-        "$work/omr/lib/libtickproof_omr_thread.so" -o "$work/thread_times"
+        "$work/omr/lib/libtickproof_omr_thread.so" "-Wl,-rpath,$work/omr/lib" -o "$work/thread_times"
     echo
     "$work/thread_times"
 }

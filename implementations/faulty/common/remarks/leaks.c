@@ -18,16 +18,15 @@ static bool leaks_now(struct parser *parser)
 
 static void dispose(struct parser *parser)
 {
-    static _Thread_local void *quarantine[50];
-    static _Thread_local size_t disposed;
+    static void *quarantine[50];
+    static size_t disposed;
     if (leaks_now(parser)) {
         lost = malloc(1);
     } else if (IS("file_left_open")) {
         open(".", O_RDONLY);
     } else if (IS("bounded_cache")) {
-        void **slot = &quarantine[disposed++ % 50];
-        free(*slot);
-        *slot = malloc(100);
+        void **slot = &quarantine[__atomic_fetch_add(&disposed, 1, __ATOMIC_RELAXED) % 50];
+        free(__atomic_exchange_n(slot, malloc(100), __ATOMIC_ACQ_REL));
     }
     volatile struct parser *volatile stale = parser;
     real_dispose(parser);
