@@ -62,12 +62,8 @@ run_suite() {
     shift
     [ "$name" = native ] || set -- --platform "$name" "$@"
     rm -f "$work/results.json"
-    # A mutant may allocate without end.
-    (
-        ulimit -d 3000000
-        "$tree/tickproof" run --suite "$tree/suite" --impl "$work/runs/$name.toml" --timeout "$timeout" \
-            --json "$work/results.json" "$@"
-    ) >"$work/log" 2>&1
+    "$tree/tickproof" run --suite "$tree/suite" --impl "$work/runs/$name.toml" --timeout "$timeout" \
+        --json "$work/results.json" "$@" >"$work/log" 2>&1
 }
 
 run_unmutated() {
