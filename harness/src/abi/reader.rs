@@ -10,6 +10,7 @@ use itertools::Itertools;
 use super::alone::inclusion;
 use super::inspector::Inspector;
 use super::interface::{Interface, MACRO_PREFIX, TARGET_FACTS};
+use crate::build::header_folders_in;
 use crate::model::Unjudged;
 use crate::process::{run_quietly, scratch_folder};
 
@@ -89,8 +90,6 @@ fn clang_arguments(inspector: &Inspector, flags: &[OsString]) -> Result<Vec<Stri
     }
     // After clang's own stddef.h and the like, which suit it better than another compiler's.
     let listing = run_quietly(command.env("LC_ALL", "C").args(["-E", "-v", "-x", "c", "/dev/null"]))?.stderr;
-    let folders = listing.lines().skip_while(|line| !line.ends_with("search starts here:"));
-    let folders = folders.take_while(|line| !line.starts_with("End of")).filter_map(|line| line.strip_prefix(' '));
-    arguments.extend(folders.flat_map(|folder| ["-idirafter".to_owned(), folder.to_owned()]));
+    arguments.extend(header_folders_in(&listing).flat_map(|folder| ["-idirafter".to_owned(), folder.to_owned()]));
     Ok(arguments)
 }

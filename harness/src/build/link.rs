@@ -202,23 +202,21 @@ pub fn header_flags(builder: &Builder, api: &Api, manifest: &Manifest) -> Result
     Ok(flags)
 }
 
-/// For each header of the API, which of the folders has it.
-pub fn find_headers(api: &Api, manifest: &Manifest, folders: &[PathBuf]) -> Result<Vec<usize>> {
+/// Refuses folders that lack a header of the API.
+pub fn find_headers(api: &Api, manifest: &Manifest, folders: &[PathBuf]) -> Result<()> {
     if let Some(folder) = manifest.include.iter().find(|folder| !folder.is_dir()) {
         bail!("there is no include folder {}{}", folder.display(), manifest.install_advice());
     }
-    let mut found = Vec::new();
     for header in &api.headers {
-        let Some(index) = folders.iter().position(|folder| folder.join(header).is_file()) else {
+        if !folders.iter().any(|folder| folder.join(header).is_file()) {
             bail!(
                 "`{}` needs {header}, which is not in {}",
                 api.id,
                 manifest.include.iter().map(|f| f.display()).format(", ")
             );
-        };
-        found.push(index);
+        }
     }
-    Ok(found)
+    Ok(())
 }
 
 /// Definitions that end a case as `missing` if, and only if, it calls them.

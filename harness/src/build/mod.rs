@@ -32,4 +32,4 @@ pub use reference::{
 };
 pub use suppliers::infer_apis;
 pub use target::{Target, system_libraries};
-pub use toolchain::Toolchain;
+pub use toolchain::{Toolchain, header_folders_in};

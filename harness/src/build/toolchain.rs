@@ -92,9 +92,7 @@ impl Toolchain {
     fn survey(&mut self) -> Result<()> {
         let banner = run_tool(self.command().arg("--version"))?;
         let survey = run_quietly(self.command().env("LC_ALL", "C").args(["-E", "-dM", "-v", "-x", "c", "/dev/null"]))?;
-        let folders = survey.stderr.lines().skip_while(|line| !line.ends_with("search starts here:"));
-        let folders = folders.take_while(|line| !line.starts_with("End of")).filter_map(|line| line.strip_prefix(' '));
-        self.header_folders = folders.map(PathBuf::from).collect();
+        self.header_folders = header_folders_in(&survey.stderr).map(PathBuf::from).collect();
         // Of the commands that it prints, parts differ with the current folder and with each response file's copy.
         let is_steady = |word: &&str| !word.contains("-dir=") && !word.starts_with(['@', '/']);
         let commands = survey.stderr.lines().filter(|line| line.contains("cc1"));
@@ -142,6 +140,12 @@ impl Toolchain {
     pub fn is_windows(&self) -> bool {
         self.target.contains("windows")
     }
+}
+
+/// The search path in what a compiler prints for `-E -v` in the C locale.
+pub fn header_folders_in(listing: &str) -> impl Iterator<Item = &str> {
+    let folders = listing.lines().skip_while(|line| !line.ends_with("search starts here:"));
+    folders.take_while(|line| !line.starts_with("End of")).filter_map(|line| line.strip_prefix(' '))
 }
 
 fn plain_cc() -> Option<String> {
