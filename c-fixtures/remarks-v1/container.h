@@ -16,7 +16,8 @@
  *   omit_record     the code of a metadata record to leave out
  *   magic, stated_version, stated_type, remark_version  replace the true values
  *   extra_at        where `extra_bits` (records.h) go: the end of the block "info", "meta" or "last_remark",
- *                   or "before_meta", "after_remarks", "end" or "end_of_link" */
+ *                   or "before_meta", "after_remarks", "end" or "end_of_link"
+ *   extra_times     how often they are written */
 void write_container(struct bytes *out, const struct remarks *remarks);
 
 #endif

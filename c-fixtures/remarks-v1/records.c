@@ -164,12 +164,9 @@ void put_blob_record(struct bits *bits, enum code code, const void *data, size_t
     put_blob(bits, data, size);
 }
 
-void put_extra_bits(struct bits *bits, const char *place)
+static void put_fields(struct bits *bits, const char *fields)
 {
-    if (!fx_param_is("extra_at", place)) {
-        return;
-    }
-    for (const char *next = fx_param_text("extra_bits"); *next != '\0'; next += strspn(next, ", ")) {
+    for (const char *next = fields; *next != '\0'; next += strspn(next, ", ")) {
         if (strncmp(next, "align", 5) == 0) {
             put_word_padding(bits);
             next += 5;
@@ -183,5 +180,12 @@ void put_extra_bits(struct bits *bits, const char *place)
         }
         (is_variable ? put_variable : put_fixed)(bits, strtoull(end + 1, &end, 10), width);
         next = end;
+    }
+}
+
+void put_extra_bits(struct bits *bits, const char *place)
+{
+    for (int64_t i = 0; fx_param_is("extra_at", place) && i < fx_param_or("extra_times", 1); i++) {
+        put_fields(bits, fx_param_text("extra_bits"));
     }
 }

@@ -149,3 +149,23 @@ impl<'a> Builder<'_, 'a> {
 fn operands<const N: usize>(record: &Record, name: &'static str) -> Result<[u64; N]> {
     record.operands().ok_or_else(|| REMARK.flaw(Flaw::MalformedRecord(name)))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Storage;
+
+    /// A scanner that always declined would give the same remarks, only more slowly.
+    #[test]
+    fn the_scanner_takes_every_block_that_llvm_wrote() {
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../cases/common/remarks/samples/sum.container-0.bin");
+        let (input, storage) = (std::fs::read(path).unwrap(), Storage::default());
+        let mut reader = crate::bitstream::open(&input, &storage).unwrap();
+        assert!(reader.use_scanner);
+        for _ in 0..4 {
+            let end = scanner::scan(reader.cursor, &reader.strings, &mut reader.recent, &mut Remark::default());
+            reader.cursor.jump(end.expect("the scanner declined")).unwrap();
+        }
+        assert!(reader.cursor.is_at_end());
+    }
+}

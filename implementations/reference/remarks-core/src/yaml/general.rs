@@ -160,7 +160,8 @@ impl<'d, 'a> Walker<'_, 'd, 'a> {
             // LLVM's underline takes in the spaces between a plain value and more text on its line.
             let after = &self.document[scalar.place.end..];
             let is_plain = self.document.get(scalar.place.clone()) == Some(scalar.text.as_bytes());
-            let spaces = after.iter().position(|&byte| byte != b' ').filter(|&at| is_plain && after[at] > b' ');
+            let next = after.iter().position(|&byte| byte != b' ');
+            let spaces = next.filter(|&at| is_plain && !after[at].is_ascii_whitespace());
             // The crate's span takes in the blanks after a closing quote, which LLVM's does not.
             let length = self.document.get(scalar.place.clone()).unwrap_or_default().trim_ascii_end().len();
             problem.over(scalar.place.start..scalar.place.start + length + spaces.unwrap_or(0))
