@@ -24,7 +24,8 @@ static void call_from_created_thread(void (*body)(void))
 {
     attach();
     omrthread_t thread = NULL;
-    fx_omr_create(NULL, &thread, false, call_body, &body);
+    fx_omr_create(NULL, &thread, true, call_body, &body);
+    omrthread_resume(thread);
     omrthread_join(thread);
     detach();
 }

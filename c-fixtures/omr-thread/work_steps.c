@@ -134,10 +134,11 @@ static void attaching_lap(actor *self, int lap)
     detach_step(self);
 }
 
-static int J9THREAD_PROC work_briefly(void *unused)
+/* It outlasts the call that creates it. first_readings.c judges the race with that call. */
+static int J9THREAD_PROC work_briefly(void *created)
 {
-    (void)unused;
     work_in(step_category);
+    fx_gate_wait(created);
     return 0;
 }
 
@@ -145,7 +146,11 @@ static void creating_lap(actor *self, int lap)
 {
     (void)self;
     (void)lap;
-    note_status(omrthread_join(create_joinable(use_category(step_category), false, work_briefly, NULL)));
+    fx_gate created = FX_GATE_INIT;
+    const omrthread_t thread = create_joinable(use_category(step_category), false, work_briefly, &created);
+    fx_gate_open(&created);
+    note_status(omrthread_join(thread));
+    fx_gate_destroy(&created);
 }
 
 /* The first racer's work is the application's, under either of two user-defined categories. */

@@ -91,18 +91,22 @@ static int J9THREAD_PROC read_and_end(void *argument)
 {
     fx_omr_worker *self = argument;
     fx_life own = *self->life;
+    fx_gate_wait(&self->released);
     fx_omr_read_times(&own);
     fx_gate_open(&self->started);
     return 0;
 }
 
-/* On the default stack, which may be as small as 32 KiB. */
+/* On the default stack, which may be as small as 32 KiB. The thread waits for its creation to end, a race that
+ * first_readings.c judges. */
 bool fx_omr_run_detached(fx_life *life)
 {
-    fx_omr_worker worker = {.life = life, .started = FX_GATE_INIT};
+    fx_omr_worker worker = {.life = life, .started = FX_GATE_INIT, .released = FX_GATE_INIT};
     demand_created(life, omrthread_create(NULL, 0, J9THREAD_PRIORITY_NORMAL, 0, read_and_end, &worker));
+    fx_gate_open(&worker.released);
     fx_gate_wait(&worker.started);
     fx_gate_destroy(&worker.started);
+    fx_gate_destroy(&worker.released);
     return false;
 }
 

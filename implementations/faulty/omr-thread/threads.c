@@ -7,6 +7,7 @@
 
 static omrthread_t last_attached;
 static __thread uint16_t attach_count;
+static int unfinished_creations;
 static omrthread_os_errno_t shared_errno = J9THREAD_INVALID_OS_ERRNO;
 
 intptr_t omrthread_init_library(void)
@@ -98,8 +99,20 @@ intptr_t omrthread_create_ex(omrthread_t *handle, const omrthread_attr_t *attr, 
         *handle = created;
         return status;
     }
+    if (FAULT_IS("system_handle_stored_late")) {
+        __atomic_add_fetch(&unfinished_creations, 1, __ATOMIC_SEQ_CST);
+        const intptr_t status = REAL(omrthread_create_ex)(handle, attr, suspend, entrypoint, entryarg);
+        usleep(20000);
+        __atomic_sub_fetch(&unfinished_creations, 1, __ATOMIC_SEQ_CST);
+        return status;
+    }
     return REAL(omrthread_create_ex)(handle, attr, suspension(suspend), entrypoint,
                                      FAULT_IS("argument_lost") ? NULL : entryarg);
+}
+
+int64_t omrthread_get_self_cpu_time(omrthread_t self)
+{
+    return __atomic_load_n(&unfinished_creations, __ATOMIC_SEQ_CST) > 0 ? -1 : REAL(omrthread_get_self_cpu_time)(self);
 }
 
 intptr_t omrthread_resume(omrthread_t thread)
