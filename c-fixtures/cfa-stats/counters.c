@@ -47,7 +47,7 @@ int fx_find_counters(void)
     return count;
 }
 
-volatile uint64_t *fx_counter(struct cfa_stats *stats, int index)
+FX_HOT volatile uint64_t *fx_counter(struct cfa_stats *stats, int index)
 {
     return (volatile uint64_t *)((char *)stats + counters[index].offset);
 }

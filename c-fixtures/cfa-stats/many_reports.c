@@ -131,7 +131,7 @@ static void print_at_once(void)
     }
 }
 
-static void observe_digits(const char *text, size_t size)
+FX_HOT static void observe_digits(const char *text, size_t size)
 {
     FX_LIST("digits_lost");
     for (int number = 0; number < THREADS; number++) {

@@ -15,7 +15,7 @@ void fx_tallier_start(fx_tallier *self, int number, int counters)
     }
 }
 
-void fx_tallier_refill(fx_tallier *self)
+FX_HOT void fx_tallier_refill(fx_tallier *self)
 {
     for (int index = 0; index < self->counters; index++) {
         *fx_counter(&self->source, index) = *fx_counter(&self->given, index);

@@ -63,6 +63,25 @@ static void seconds_of_work(void)
     }
 }
 
+/* Every function that answers shares the one long wait, if any of them needs it. */
+static void one_second(void)
+{
+    meter meters[READER_COUNT], unscripted[READER_COUNT];
+    omrthread_attach(&main_meter.thread);
+    const int count = answering_meters(meters, main_meter.thread);
+    const int unscripted_count = find_unscripted(meters, count, unscripted);
+    const bool is_real = unscripted_count > 0;
+    const int64_t lacking_ns = SECOND + in_ticks(3) - fx_thread_cpu().user_ns;
+    if (is_real) {
+        fx_burn_user(fx_thread_cpu, lacking_ns);
+    } else {
+        fx_pretend_to_work(lacking_ns > 0 ? lacking_ns / 1000 * 1000 : 0, 0);
+    }
+    for (int i = 0; i < count; i++) {
+        observe_sample(take_sample(&meters[i]));
+    }
+}
+
 /* A library may turn to another source, which knows nothing of pretended time, so the work is real. */
 static void failing_clock(void)
 {
@@ -158,6 +177,7 @@ int main(int argc, char **argv)
     static const scenario scenarios[] = {
         {"large_values", large_values},   {"seconds_of_work", seconds_of_work},
         {"failing_clock", failing_clock}, {"system_calls", system_calls},
+        {"one_second", one_second},
     };
     fx_begin(argc, argv);
     begin_samples();

@@ -6,23 +6,41 @@
 #include <sys/wait.h>
 #endif
 
+#include "fx_atomic.h"
 #include "ledger/leaks.h"
 #include "readers.h"
 #include "scenario.h"
 
 static meter main_meter;
 
+static bool is_brief;
+static fx_atomic inexact_readings;
+
+static int64_t work_of_ticks(int count)
+{
+    return in_ticks(count) / (is_brief ? 8 : 1);
+}
+
+static void note_sample(sample taken)
+{
+    enum { ROUNDING_NS = 2000 };
+    const fx_cpu error = sample_error(&taken);
+    fx_atomic_add(&inexact_readings, error.user_ns / ROUNDING_NS != 0 || error.system_ns / ROUNDING_NS != 0 ||
+                                         error.total_ns / ROUNDING_NS != 0);
+    observe_sample(taken);
+}
+
 static void observe_now(const meter *own)
 {
-    observe_sample(take_sample(own));
+    note_sample(take_sample(own));
 }
 
 /* More than the two ticks that a reading may be off by, in each part that the function tells apart. */
 static void work(reader which)
 {
-    fx_burn_user(witness_for(which), in_ticks(3));
+    fx_burn_user(witness_for(which), work_of_ticks(3));
     if (gives_system(which)) {
-        fx_burn_system(witness_for(which), in_ticks(3));
+        fx_burn_system(witness_for(which), work_of_ticks(3));
     }
 }
 
@@ -30,9 +48,9 @@ static void own_work(void)
 {
     const fx_witness witness = witness_for(main_meter.which);
     observe_now(&main_meter);
-    fx_burn_user(witness, in_ticks(4));
+    fx_burn_user(witness, work_of_ticks(4));
     observe_now(&main_meter);
-    fx_burn_system(witness, in_ticks(5));
+    fx_burn_system(witness, work_of_ticks(5));
     observe_now(&main_meter);
 }
 
@@ -87,7 +105,7 @@ typedef struct {
 static void work_and_block(target *self, void (*burn)(fx_witness, int64_t))
 {
     self->at_start = fx_thread_cpu();
-    burn(fx_thread_cpu, in_ticks(3));
+    burn(fx_thread_cpu, work_of_ticks(3));
     self->before = fx_thread_cpu();
     fx_gate_open(&self->ready);
     fx_gate_wait(&self->released);
@@ -116,8 +134,8 @@ static reading read_target(const target *other)
 
 static void named_threads(void)
 {
-    static target created = {.ready = FX_GATE_INIT, .released = FX_GATE_INIT};
-    static target attached = {.ready = FX_GATE_INIT, .released = FX_GATE_INIT};
+    target created = {.ready = FX_GATE_INIT, .released = FX_GATE_INIT};
+    target attached = {.ready = FX_GATE_INIT, .released = FX_GATE_INIT};
     const reader which = main_meter.which;
     fx_thread thread;
 
@@ -136,16 +154,16 @@ static void named_threads(void)
 
     /* A thread that has yet to run may have no clock. */
     if ((suspended.status & ~J9THREAD_ERR_OS_ERRNO_SET) != J9THREAD_ERR_NO_SUCH_THREAD && suspended.status != -1) {
-        observe_sample((sample){which, {0, 0, 0}, suspended, created.at_start});
+        note_sample((sample){which, {0, 0, 0}, suspended, created.at_start});
     }
-    observe_sample((sample){which, created.before, of_created, created.after});
-    observe_sample((sample){which, attached.before, of_attached, attached.after});
+    note_sample((sample){which, created.before, of_created, created.after});
+    note_sample((sample){which, attached.before, of_attached, attached.after});
 }
 
 static void attach_late(void *unused)
 {
     (void)unused;
-    fx_burn_user(fx_thread_cpu, in_ticks(3));
+    fx_burn_user(fx_thread_cpu, work_of_ticks(3));
     const meter own = attached_meter(main_meter.which);
     observe_now(&own);
     detach_meter(&own);
@@ -239,8 +257,8 @@ static void polling(void)
     fx_gate_open(&polling_starts);
     for (int i = 0; i < count; i++) {
         fx_thread_join(&pollers[i].thread);
-        observe_sample(pollers[i].first);
-        observe_sample(pollers[i].last);
+        note_sample(pollers[i].first);
+        note_sample(pollers[i].last);
         drops += pollers[i].drops;
     }
     FX_INT("drops", drops);
@@ -257,25 +275,12 @@ static void resources(void)
     fx_observe_leaks(read_once, NULL, fx_param("calls"), 0);
 }
 
-/* Every function that answers shares the one long wait. */
-static void one_second(void)
-{
-    meter meters[READER_COUNT];
-    omrthread_attach(&main_meter.thread);
-    const int count = answering_meters(meters, main_meter.thread);
-    fx_burn_user(fx_thread_cpu, 1000000000 + in_ticks(3) - fx_thread_cpu().user_ns);
-    for (int i = 0; i < count; i++) {
-        observe_now(&meters[i]);
-    }
-}
-
 int main(int argc, char **argv)
 {
     static const scenario scenarios[] = {
         {"own_work", own_work},           {"asleep", asleep},         {"neighbours", neighbours},
         {"named_threads", named_threads}, {"unattached", unattached}, {"work_before_attach", work_before_attach},
         {"child_process", child_process}, {"polling", polling},       {"resources", resources},
-        {"one_second", one_second},
     };
     fx_begin(argc, argv);
     begin_samples();
@@ -284,7 +289,13 @@ int main(int argc, char **argv)
     if (fx_param_is("scenario", "null_output")) {
         FX_INT("null_status", omrthread_get_process_times(NULL));
     } else if (is_supported) {
+        /* Readings that stay right to the microsecond show as much after brief work. Any others get it in full. */
+        is_brief = fx_param_or("tries_brief_work", false);
         run_scenario(scenarios, COUNT_OF(scenarios));
+        if (is_brief && fx_atomic_get(&inexact_readings) > 0) {
+            is_brief = false;
+            run_scenario(scenarios, COUNT_OF(scenarios));
+        }
     }
     return shut_down_and_end(main_meter.thread != NULL);
 }

@@ -14,7 +14,7 @@ static operation subject;
 static realm_profiling_request_t *requests;
 static size_t request_count, pattern_length;
 
-static unsigned char payload_byte(size_t request, size_t position)
+FX_HOT static unsigned char payload_byte(size_t request, size_t position)
 {
     return (unsigned char)(position < TAG_SIZE ? request >> (8 * position) : (position * 7 + request) % 251);
 }
@@ -92,7 +92,7 @@ static void revoke_requests(void)
 }
 
 /* The request that a response answers, or SIZE_MAX if its payload is not one that was sent. */
-static size_t request_of(const delivery *arrived)
+FX_HOT static size_t request_of(const delivery *arrived)
 {
     const wire_cursor payload = wire_payload(&arrived->bytes);
     if (fx_param_or("null_payload", 0)) {

@@ -1,6 +1,6 @@
 #include "bits.h"
 
-void put_fixed(struct bits *bits, uint64_t value, unsigned width)
+FX_HOT void put_fixed(struct bits *bits, uint64_t value, unsigned width)
 {
     while (width > 0) {
         const unsigned room = 8 - bits->pending_count, taken = width < room ? width : room;

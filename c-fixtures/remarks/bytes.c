@@ -9,7 +9,7 @@ void *zeroed(size_t count, size_t size)
     return block;
 }
 
-void bytes_add(struct bytes *bytes, const void *data, size_t size)
+FX_HOT void bytes_add(struct bytes *bytes, const void *data, size_t size)
 {
     if (size == 0) {
         return;

@@ -44,7 +44,7 @@ static struct text chosen_alphabet(void)
     return (struct text){binary, sizeof binary};
 }
 
-static size_t below(struct generator *from, size_t limit)
+FX_HOT static size_t below(struct generator *from, size_t limit)
 {
     return (size_t)(fx_random(&from->state) % limit);
 }
@@ -59,7 +59,7 @@ static uint64_t number(struct generator *from, int64_t most_bits)
     return bits == 0 ? 0 : (fx_random(&from->state) | UINT64_C(1) << 63) >> (64 - bits);
 }
 
-static struct text text_from(struct generator *from, struct text alphabet, size_t longest)
+FX_HOT static struct text text_from(struct generator *from, struct text alphabet, size_t longest)
 {
     size_t size = from->length > 0 ? (size_t)from->length : 1 + below(from, LONGEST_USUAL_STRING);
     size = size < longest ? size : longest;

@@ -7,7 +7,7 @@ enum { VALUE_COLUMN = 17, WRAPPING_FILE_LENGTH = 40 };
 enum quoting { PLAIN, SINGLE, DOUBLE };
 
 /* Generated strings end in a NUL, beyond their size. */
-static enum quoting quoting_for(struct text text)
+FX_HOT static enum quoting quoting_for(struct text text)
 {
     if ((text.data[0] == '_' || (text.data[0] >= 'A' && text.data[0] <= 'Z')) && strspn(text.data, WORD_LETTERS) == text.size) {
         return PLAIN;
@@ -33,7 +33,7 @@ static void put_escaped(struct bytes *out, char byte)
     }
 }
 
-static void put_scalar(struct bytes *out, struct text text)
+FX_HOT static void put_scalar(struct bytes *out, struct text text)
 {
     const enum quoting quoting = quoting_for(text);
     if (quoting == PLAIN) {

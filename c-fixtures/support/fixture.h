@@ -12,6 +12,13 @@
 /* On a line of its own: links this source, found as an #include in quotes is, into the fixture. */
 #define FX_SOURCE(path)
 
+/* Before a function that works in bulk and never calls the library. The rest of a fixture stays unoptimised. */
+#if defined(__GNUC__) && !defined(__clang__)
+#define FX_HOT __attribute__((optimize("O2")))
+#else
+#define FX_HOT
+#endif
+
 /* The first call in main. */
 void fx_begin(int argc, char **argv);
 /* Writes the end marker, so an early exit cannot pass. Return its result from main. */

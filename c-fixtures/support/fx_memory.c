@@ -66,7 +66,7 @@ void fx_poison(void *data, size_t size)
     memset(data, FX_POISON_BYTE, size);
 }
 
-bool fx_is_poison(const void *data, size_t size)
+FX_HOT bool fx_is_poison(const void *data, size_t size)
 {
     const unsigned char *bytes = data;
     for (size_t i = 0; i < size; i++) {

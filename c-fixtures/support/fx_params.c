@@ -159,7 +159,7 @@ bool fx_provides(const char *function)
     return true;
 }
 
-uint64_t fx_random(uint64_t *state)
+FX_HOT uint64_t fx_random(uint64_t *state)
 {
     /* SplitMix64. */
     uint64_t mixed = (*state += UINT64_C(0x9E3779B97F4A7C15));

@@ -2,7 +2,7 @@
 
 #include <float.h>
 
-static void add_interval(timer_model *timer, const moment *from, const moment *to, const tolerance *allowed)
+FX_HOT static void add_interval(timer_model *timer, const moment *from, const moment *to, const tolerance *allowed)
 {
     const int64_t inner[2] = {to->before_ns[0] - from->after_ns[0], to->before_ns[1] - from->after_ns[1]};
     const int64_t outer[2] = {to->after_ns[0] - from->before_ns[0], to->after_ns[1] - from->before_ns[1]};
@@ -51,7 +51,7 @@ static void derive(object_model *model, int timer, const tolerance *allowed)
 }
 
 /* When a derived total moves within the gross interval is up to the library. */
-static bool is_pending(const object_model *model, int timer)
+FX_HOT static bool is_pending(const object_model *model, int timer)
 {
     for (int i = 0; i < 2; i++) {
         if (timer == directions[i].open || timer == directions[i].close) {
@@ -94,7 +94,7 @@ bool model_is_idle(const object_model *model)
     return true;
 }
 
-bool model_accepts(object_model *model, int timer, double seconds)
+FX_HOT bool model_accepts(object_model *model, int timer, double seconds)
 {
     timer_model *total = &model->timers[timer];
     if (total->unspecified || (total->derived && total->used_directly) || is_pending(model, timer)) {

@@ -6,6 +6,7 @@
 
 enum { THREAD_TIMES, CPU_TIME, CPU_TIME_EX, SELF_CPU_TIME, USER_TIME, SELF_USER_TIME, PROCESS_CPU_TIME, PROCESS_TIMES };
 enum { NOT_CALLED_YET, ANSWERS, REFUSES };
+enum { ROUNDING_NS = 2000, BRIEF_WORK_NS = 3000000 };
 enum { SLEEP_MS = 40, MOST_INTERRUPTIONS = 15 * SLEEP_MS };
 
 static struct {
@@ -30,7 +31,7 @@ void fx_omr_find_clocks(void)
 
 void fx_omr_demand_near(const fx_life *life, const char *function, int64_t time_ns, int64_t least_ns, int64_t most_ns)
 {
-    const int64_t slack_ns = 2 * tick_ns + 2000;
+    const int64_t slack_ns = 2 * tick_ns + ROUNDING_NS;
     fx_demand(life, time_ns >= least_ns - slack_ns && time_ns <= most_ns + slack_ns,
               "%s gave %.0f ns, where the system has between %.0f and %.0f", function, (double)time_ns, (double)least_ns,
               (double)most_ns);
@@ -61,7 +62,14 @@ static bool call_time_function(int which, int64_t *out)
     }
 }
 
-static void read_time(const fx_life *life, int which, int64_t *out)
+static bool demand_part(const fx_life *life, int which, int64_t time_ns, int64_t least_ns, int64_t most_ns)
+{
+    fx_omr_demand_near(life, time_functions[which].name, time_ns, least_ns, most_ns);
+    return time_ns >= least_ns - ROUNDING_NS && time_ns <= most_ns + ROUNDING_NS;
+}
+
+/* Returns whether the reading needed no tick of slack. */
+static bool read_time(const fx_life *life, int which, int64_t *out)
 {
     const fx_witness witness = which >= PROCESS_CPU_TIME ? fx_process_cpu : fx_thread_cpu;
     const char *name = time_functions[which].name;
@@ -70,41 +78,55 @@ static void read_time(const fx_life *life, int which, int64_t *out)
     const size_t earlier_habit = fx_atomic_set(&time_functions[which].habit, habit);
     fx_demand(life, earlier_habit == NOT_CALLED_YET || earlier_habit == habit, "%s fails only some of the time", name);
     if (habit == REFUSES) {
-        return;
+        return true;
     }
     const fx_cpu after = witness();
     const bool gives_both = which == THREAD_TIMES || which == PROCESS_TIMES;
-    if (gives_both) {
-        fx_omr_demand_near(life, name, out[1], before.system_ns, after.system_ns);
-    }
+    const bool system_is_exact = !gives_both || demand_part(life, which, out[1], before.system_ns, after.system_ns);
     if (gives_both || which == USER_TIME || which == SELF_USER_TIME) {
-        fx_omr_demand_near(life, name, out[0], before.user_ns, after.user_ns);
-    } else {
-        fx_omr_demand_near(life, name, out[0], before.total_ns, after.total_ns);
+        return demand_part(life, which, out[0], before.user_ns, after.user_ns) && system_is_exact;
     }
+    return demand_part(life, which, out[0], before.total_ns, after.total_ns);
+}
+
+static bool times_are_exact(const fx_life *life)
+{
+    int64_t *out = fx_buffer(life, 2 * sizeof *out, _Alignof(int64_t));
+    bool are_exact = true;
+    for (int which = 0; which <= PROCESS_TIMES; which++) {
+        if (time_functions[which].is_provided) {
+            are_exact &= read_time(life, which, out);
+        }
+    }
+    fx_buffer_free(out);
+    return are_exact;
 }
 
 bool fx_omr_read_times(fx_life *life)
 {
-    int64_t *out = fx_buffer(life, 2 * sizeof *out, _Alignof(int64_t));
-    for (int which = 0; which <= PROCESS_TIMES; which++) {
-        if (time_functions[which].is_provided) {
-            read_time(life, which, out);
-        }
-    }
-    fx_buffer_free(out);
+    times_are_exact(life);
     return false;
 }
 
-/* A thread works once, until its time is further from zero than a reading may be off. */
-bool fx_omr_work_between_readings(fx_life *life)
+static void work_until(int64_t user_ns)
 {
-    fx_omr_read_times(life);
-    const int64_t lacking_ns = 7 * tick_ns / 2 - fx_thread_cpu().user_ns;
+    const int64_t lacking_ns = user_ns - fx_thread_cpu().user_ns;
     if (lacking_ns > 0) {
         fx_burn_user(fx_thread_cpu, lacking_ns);
     }
-    return fx_omr_read_times(life);
+}
+
+/* A thread works once, until its time is further from zero than a reading may be off. Brief work does as well for
+ * readings that are right to the microsecond. */
+bool fx_omr_work_between_readings(fx_life *life)
+{
+    const bool were_exact = times_are_exact(life);
+    work_until(BRIEF_WORK_NS);
+    if (!times_are_exact(life) || !were_exact || fx_param_or("works_in_full", false)) {
+        work_until(7 * tick_ns / 2);
+        times_are_exact(life);
+    }
+    return false;
 }
 
 static int64_t total_us(const J9ThreadsCpuUsage *usage)

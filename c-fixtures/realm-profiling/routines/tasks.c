@@ -6,13 +6,13 @@
 enum { FIRST_OWN_TASK = 0x1000, TASK_ID_STRIDE = 0x100, LARGEST_ARGUMENT = 70000 };
 
 /* Each task's bytes begin with its life, and the rest follow from that. */
-static size_t size_for(const fx_life *life, size_t salt)
+FX_HOT static size_t size_for(const fx_life *life, size_t salt)
 {
     static const size_t extra[] = {0, 1, 56, 57, 120, 248, 249, 1017, 4089, LARGEST_ARGUMENT};
     return sizeof life + extra[(life->number + salt) % COUNT_OF(extra)];
 }
 
-static unsigned char byte_for(const fx_life *life, size_t salt, size_t index)
+FX_HOT static unsigned char byte_for(const fx_life *life, size_t salt, size_t index)
 {
     return (unsigned char)(index % 251 * (life->number + salt + 1));
 }
@@ -33,7 +33,7 @@ static void spoil_and_free(const fx_life *life, size_t salt, void *bytes)
     fx_buffer_free(bytes);
 }
 
-static void demand_bytes(const fx_life *life, size_t salt, const unsigned char *bytes, size_t size, const char *what)
+FX_HOT static void demand_bytes(const fx_life *life, size_t salt, const unsigned char *bytes, size_t size, const char *what)
 {
     bool is_right = size == size_for(life, salt) && memcmp(bytes, &life, sizeof life) == 0;
     for (size_t i = sizeof life; is_right && i < size; i++) {

@@ -37,21 +37,37 @@ uint32_t presence_bit(measurement_id id)
     return 0;
 }
 
-static void put(builder *out, size_t width, uint64_t value)
+FX_HOT static unsigned char *extend(builder *out, size_t size)
 {
-    if (out->size + width > out->room) {
-        out->room = 2 * out->room + 4096;
+    if (out->size + size > out->room) {
+        out->room = 2 * (out->room + size) + 4096;
         out->bytes = realloc(out->bytes, out->room);
         if (out->bytes == NULL) {
             fx_inconclusive("there is no memory for the response");
         }
     }
-    store_number(out->bytes + out->size, width, value);
-    out->size += width;
+    out->size += size;
+    return out->bytes + out->size - size;
+}
+
+FX_HOT static void put(builder *out, size_t width, uint64_t value)
+{
+    store_number(extend(out, width), width, value);
+}
+
+/* Any bytes but NUL. */
+FX_HOT static void put_letters(builder *out, size_t count)
+{
+    unsigned char *letters = extend(out, count);
+    uint64_t draw = 0;
+    for (size_t i = 0; i < count; i++, draw >>= 8) {
+        draw = i % 8 == 0 ? fx_random(&out->random) : draw;
+        letters[i] = (unsigned char)(1 + (draw & 0xFF) % 255);
+    }
 }
 
 /* Puts values that fit `significant` bytes, in `width` bytes each. */
-static void put_values(builder *out, size_t count, size_t width, size_t significant)
+FX_HOT static void put_values(builder *out, size_t count, size_t width, size_t significant)
 {
     const uint64_t all = UINT64_MAX >> (64 - 8 * significant);
     const uint64_t extremes[] = {0, 1, all, all / 2, all / 2 + 1};
@@ -76,9 +92,7 @@ static void put_backtrace(builder *out)
     for (size_t i = 0; i < plan->lengths[BACKTRACE_SYMBOLS]; i++) {
         const size_t length = i == plan->special_symbol ? plan->special_length : fx_random(&out->random) % limit;
         put(out, 4, length);
-        for (size_t j = 0; j < length; j++) {
-            put(out, 1, 1 + fx_random(&out->random) % 255);
-        }
+        put_letters(out, length);
     }
 }
 

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "fixture.h"
+
 uint64_t load_number(const void *bytes, size_t width)
 {
     union { uint8_t one; uint32_t four; uint64_t eight; } number = {0};
@@ -9,14 +11,14 @@ uint64_t load_number(const void *bytes, size_t width)
     return width == 1 ? number.one : width == 4 ? number.four : number.eight;
 }
 
-void store_number(void *bytes, size_t width, uint64_t value)
+FX_HOT void store_number(void *bytes, size_t width, uint64_t value)
 {
     const uint8_t one = (uint8_t)value;
     const uint32_t four = (uint32_t)value;
     memcpy(bytes, width == 1 ? (const void *)&one : width == 4 ? (const void *)&four : &value, width);
 }
 
-wire_cursor wire_take_bytes(wire_cursor *cursor, uint64_t size)
+FX_HOT wire_cursor wire_take_bytes(wire_cursor *cursor, uint64_t size)
 {
     cursor->failed |= size > cursor->left;
     if (cursor->failed) {
@@ -28,7 +30,7 @@ wire_cursor wire_take_bytes(wire_cursor *cursor, uint64_t size)
     return taken;
 }
 
-uint64_t wire_take(wire_cursor *cursor, size_t width)
+FX_HOT uint64_t wire_take(wire_cursor *cursor, size_t width)
 {
     const wire_cursor number = wire_take_bytes(cursor, width);
     return number.failed ? 0 : load_number(number.next, width);
@@ -55,17 +57,20 @@ wire_copy_entry wire_take_copy_entry(wire_cursor *cursor)
     return entry;
 }
 
-static wire_cursor slice(const response_bytes *response, size_t start, size_t end)
+FX_HOT static wire_cursor slice(const response_bytes *response, size_t start, size_t end)
 {
     wire_cursor all = {response->data, response->data_size, response->data == NULL || end < start};
     wire_take_bytes(&all, start);
     return wire_take_bytes(&all, end - start);
 }
 
-static size_t table_word(const response_bytes *response, size_t index)
+FX_HOT static size_t table_word(const response_bytes *response, size_t index)
 {
-    wire_cursor word = slice(response, 4 * index, 4 * index + 4);
-    return (size_t)wire_take(&word, 4);
+    uint32_t word = 0;
+    if (response->data != NULL && index < response->data_size / sizeof word) {
+        memcpy(&word, (const unsigned char *)response->data + index * sizeof word, sizeof word);
+    }
+    return word;
 }
 
 size_t wire_count(const response_bytes *response)
@@ -84,9 +89,9 @@ static size_t offset_of(const response_bytes *response, size_t index)
     return table_word(response, 1 + wire_count(response) + index);
 }
 
-wire_cursor wire_body(const response_bytes *response, measurement_id id)
+FX_HOT wire_cursor wire_body(const response_bytes *response, measurement_id id)
 {
-    for (size_t i = 0; i < wire_count(response); i++) {
+    for (size_t i = 0, count = wire_count(response); i < count; i++) {
         if (wire_id(response, i) == id) {
             return slice(response, offset_of(response, i), offset_of(response, i + 1));
         }

@@ -46,10 +46,10 @@ static void with_stale_errno(void (*body)(void))
 /* What an uninitialised variable in the next call finds. */
 __attribute__((noinline)) static void soil_stack(const fx_life *life)
 {
-    volatile unsigned char below[16 * 1024];
-    for (size_t i = 0; i < sizeof below; i++) {
-        below[i] = life != NULL && life->number % 2 ? UINT8_MAX : FX_POISON_BYTE;
-    }
+    /* A compiler may drop a plain memset of dead memory. */
+    static void *(*volatile const fill)(void *, int, size_t) = memset;
+    unsigned char below[16 * 1024];
+    fill(below, life != NULL && life->number % 2 ? UINT8_MAX : FX_POISON_BYTE, sizeof below);
 }
 
 static void with_dirty_stack(void (*body)(void))

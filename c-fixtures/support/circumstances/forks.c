@@ -134,7 +134,7 @@ void fx_after_child(void (*body)(void))
     body();
 }
 
-static fx_atomic forks_are_over, rivals_lives, halts;
+static fx_atomic forks_are_over, rivals_lives, halts, children;
 
 /* Left to itself, the rival would be waiting for the allocator at every fork. It halts only briefly, since it may hold
  * a lock that fork takes. */
@@ -158,6 +158,11 @@ static void live_during_forks(void *unused)
     while (!fx_atomic_get(&forks_are_over)) {
         fx_live_each();
         fx_atomic_add(&rivals_lives, 1);
+        /* Until this halt's child has ended, more lives would meet no fork. */
+        const size_t ended = fx_atomic_get(&children);
+        if (fx_atomic_get(&halts) > ended) {
+            await_change(&children, ended);
+        }
     }
     fx_leave_thread();
 }
@@ -193,6 +198,7 @@ void fx_after_busy_forks(void (*body)(void))
         pthread_kill(rival.handle, SIGUSR2);
         await_change(&halts, i);
         run_in_child(live_or_time_out);
+        fx_atomic_add(&children, 1);
     }
     fx_atomic_set(&forks_are_over, 1);
     fx_thread_join(&rival);

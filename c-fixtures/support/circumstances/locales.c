@@ -28,8 +28,28 @@ static void save_category(const char *locale, const char *category, const void *
     }
 }
 
+static const struct number_style {
+    const char *locale;
+    char point, separator[4], second_group;
+    uint32_t wide_separator;
+} number_styles[] = {
+    {FX_TURKISH, ',', ".", 3, '.'},  {FX_FRENCH, ',', "\xE2\x80\xAF", 3, 0x202F}, {FX_GERMAN, ',', ".", 3, '.'},
+    {FX_AMERICAN, '.', ",", 3, ','}, {FX_INDIAN, '.', ",", 2, ','},
+};
+
+/* Any other name gets the first style. */
+static const struct number_style *style_of(const char *locale)
+{
+    size_t index = sizeof number_styles / sizeof *number_styles - 1;
+    while (index > 0 && strcmp(number_styles[index].locale, locale) != 0) {
+        index--;
+    }
+    return &number_styles[index];
+}
+
 static void write_numbers(const char *locale)
 {
+    const struct number_style *style = style_of(locale);
     struct numbers {
         uint32_t magic, count, offsets[6];
         char point[4], separator[4], grouping[4];
@@ -41,18 +61,14 @@ static void write_numbers(const char *locale)
         .magic = 0x20031115 ^ LC_NUMERIC,
         .count = 6,
         .offsets = {AT(point), AT(separator), AT(grouping), AT(wide_point), AT(wide_separator), AT(codeset)},
-        .point = ",",
-        .separator = ".",
-        .grouping = {3, 3},
-        .wide_point = ',',
-        .wide_separator = '.',
+        .point = {style->point},
+        .grouping = {3, style->second_group},
+        .wide_point = (uint32_t)style->point,
+        .wide_separator = style->wide_separator,
         .codeset = "UTF-8",
     };
 #undef AT
-    if (strcmp(locale, FX_FRENCH) == 0) {
-        strcpy(file.separator, "\xE2\x80\xAF");
-        file.wide_separator = 0x202F;
-    }
+    memcpy(file.separator, style->separator, sizeof file.separator);
     save_category(locale, "LC_NUMERIC", &file, sizeof file);
 }
 
@@ -82,7 +98,7 @@ static void write_letters(const char *locale)
     }
 }
 
-static void provide_locale(const char *name)
+void fx_provide_locale(const char *name)
 {
     /* It stays in the environment, so that a library can leave the locale and return to it by name. */
     char *folder = getcwd(NULL, 0);
@@ -94,13 +110,19 @@ static void provide_locale(const char *name)
     }
 }
 
+#else
+
+void fx_provide_locale(const char *name)
+{
+    (void)name;
+}
+
 #endif
 
 bool fx_enter_process_locale(const char *name)
 {
-#if defined(__GLIBC__)
-    provide_locale(name);
-#elif defined(_WIN32)
+    fx_provide_locale(name);
+#if defined(_WIN32)
     name = strcmp(name, FX_FRENCH) == 0 ? "French" : "Turkish";
 #endif
     setlocale(LC_CTYPE, name);

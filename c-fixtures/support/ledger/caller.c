@@ -28,7 +28,7 @@
 #include "circumstances/locales.h"
 
 /* Each aspect of the state is read into a hash. */
-static uint64_t with_bytes(uint64_t hash, const void *data, size_t size)
+FX_HOT static uint64_t with_bytes(uint64_t hash, const void *data, size_t size)
 {
     for (size_t i = 0; i < size; i++) {
         hash = (hash ^ ((const unsigned char *)data)[i]) * UINT64_C(0x100000001B3) + 1;

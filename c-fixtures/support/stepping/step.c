@@ -18,8 +18,11 @@ static const char cannot_step[] = "a call can be stepped through only on x86 Lin
 
 #include <errno.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
+#include <time.h>
 #include <ucontext.h>
 
 #if defined(__x86_64__)
@@ -68,13 +71,62 @@ static bool endangers_traps(const unsigned char *code, greg_t call)
                               call == CLONE3 || call == SYS_fork || call == SYS_vfork);
 }
 
+#if defined(__x86_64__)
+/* Where a function that is stepped over returns to. The trap comes with the address after it. */
+__asm__(".pushsection .text\nfx_return_trap: int3\n.popsection");
+extern const unsigned char fx_return_trap[] __attribute__((visibility("hidden")));
+static greg_t return_address;
+
+/* These take most of a call's steps, and a rival can only come before or after what they do. */
+static bool is_indivisible(uintptr_t code)
+{
+    return code == (uintptr_t)malloc || code == (uintptr_t)calloc || code == (uintptr_t)realloc || code == (uintptr_t)free ||
+           code == (uintptr_t)clock_gettime || code == (uintptr_t)getrusage;
+}
+
+/* The processor would refuse a changed return address. Where there is no such stack, rdssp does nothing. */
+static bool has_shadow_stack(void)
+{
+    uintptr_t top = 0;
+    __asm__ volatile(".byte 0xF3, 0x48, 0x0F, 0x1E, 0xC8" : "+a"(top));
+    return top != 0;
+}
+
+static void resume_after_function(greg_t *registers)
+{
+    if (registers[REG_RIP] == (greg_t)(uintptr_t)(fx_return_trap + 1)) {
+        registers[REG_RIP] = return_address;
+        registers[REG_EFL] |= TRAP_FLAG;
+    }
+}
+
+/* Such a function counts as one instruction of its caller, and runs at full speed. */
+static bool steps_over_function(greg_t *registers)
+{
+    if (!is_indivisible((uintptr_t)registers[REG_RIP]) || has_shadow_stack()) {
+        return false;
+    }
+    greg_t *top = (greg_t *)(uintptr_t)registers[REG_RSP];
+    if (visitor((fx_instruction){.address = (uintptr_t)*top - 1})) {
+        return_address = *top;
+        *top = (greg_t)(uintptr_t)fx_return_trap;
+    }
+    return true;
+}
+#else
+#define resume_after_function(registers) ((void)0)
+#define steps_over_function(registers) false
+#endif
+
 static void on_trap(int number, siginfo_t *information, void *context)
 {
     (void)number, (void)information;
     const int saved_errno = errno;
     greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
+    resume_after_function(registers);
     const unsigned char *code = (const unsigned char *)(uintptr_t)registers[NEXT_INSTRUCTION];
-    if (visitor == NULL || endangers_traps(code, registers[CALL_NUMBER]) || !visitor(decode(code))) {
+    if (visitor == NULL || endangers_traps(code, registers[CALL_NUMBER]) || steps_over_function(registers) ||
+        !visitor(decode(code))) {
         registers[REG_EFL] &= ~(greg_t)TRAP_FLAG;
     }
     errno = saved_errno;

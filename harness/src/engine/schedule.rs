@@ -8,6 +8,8 @@ use itertools::Itertools;
 use crate::process::in_parallel;
 use crate::suite::Case;
 
+const SLEEPERS_PER_JOB: usize = 3;
+
 /// Runs long cases first and exclusive ones last. With `short_first`, a run that may stop early gets there sooner.
 pub fn each_case(
     cases: &[&Case],
@@ -20,5 +22,6 @@ pub fn each_case(
     let order = cases.iter().copied().sorted_by_key(|case| rank(case));
     // A sleeping case leaves its processor free, so such cases get workers of their own.
     let (sleeping, working): (Vec<_>, Vec<_>) = order.partition(|case| case.manner.sleeps && jobs > 1);
-    in_parallel(&[working, sleeping], 2, |cases| in_parallel(cases, jobs, |case| work(case))).map(drop)
+    let lanes = [(working, jobs), (sleeping, SLEEPERS_PER_JOB * jobs)];
+    in_parallel(&lanes, 2, |(cases, workers)| in_parallel(cases, *workers, |case| work(case))).map(drop)
 }

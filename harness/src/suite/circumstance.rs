@@ -42,6 +42,7 @@ pub struct CircumstanceSpec {
     sources: Vec<Spanned<String>>,
     pub apis: Option<Vec<ApiId>>,
     cost_ms: Option<u64>,
+    sleeps: Option<bool>,
     volatile: Option<bool>,
 }
 
@@ -108,6 +109,7 @@ impl<'a> Circumstances<'a> {
                 procedure: Procedure::Run(script.into()),
                 manner: Manner {
                     cost_ms: spec.cost_ms.unwrap_or(0).max(plain.manner.cost_ms),
+                    sleeps: spec.sleeps.unwrap_or(plain.manner.sleeps),
                     volatile: spec.volatile.unwrap_or(plain.manner.volatile),
                     ..plain.manner
                 },

@@ -33,24 +33,30 @@ static inline times_ns usage_ns(int who)
 }
 
 /* Reads a `stat` file of /proc. The user and system times are its 14th and 15th fields. */
-static inline bool proc_ns(const char *path, times_ns *times)
+/* The thread's name may hold brackets and line ends. */
+static inline bool stat_line_ns(const char *text, times_ns *times)
 {
     long long user, system;
+    const char *after_name = strrchr(text, ')');
+    if (after_name == NULL
+        || sscanf(after_name, ") %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %lld %lld", &user, &system) != 2) {
+        return false;
+    }
+    const int64_t tick = NS_PER_S / sysconf(_SC_CLK_TCK);
+    *times = (times_ns){user * tick, system * tick};
+    return true;
+}
+
+static inline bool proc_ns(const char *path, times_ns *times)
+{
     FILE *file = fopen(path, "r");
     if (file == NULL) {
         return false;
     }
     char text[1024] = "";
-    /* The thread's name may hold brackets and line ends. */
-    const char *after_name = fread(text, 1, sizeof text - 1, file) > 0 ? strrchr(text, ')') : NULL;
+    const size_t size = fread(text, 1, sizeof text - 1, file);
     fclose(file);
-    const int found = after_name == NULL ? 0
-        : sscanf(after_name, ") %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %lld %lld", &user, &system);
-    const int64_t tick = NS_PER_S / sysconf(_SC_CLK_TCK);
-    if (found == 2) {
-        *times = (times_ns){user * tick, system * tick};
-    }
-    return found == 2;
+    return size > 0 && stat_line_ns(text, times);
 }
 
 static inline bool proc_thread_ns(omrthread_t thread, times_ns *times)

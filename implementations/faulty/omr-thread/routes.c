@@ -17,17 +17,10 @@ static int64_t converted(int64_t time_ns)
 static bool unscripted_ns(const char *path, times_ns *times)
 {
     char text[1024] = "";
-    long long user, system;
     const int file = open(path, O_RDONLY | O_CLOEXEC);
     const ssize_t size = preadv(file, &(struct iovec){text, sizeof text - 1}, 1, 0);
     close(file);
-    const char *after_name = size > 0 ? strrchr(text, ')') : NULL;
-    if (after_name == NULL
-        || sscanf(after_name, ") %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %lld %lld", &user, &system) != 2) {
-        return false;
-    }
-    *times = (times_ns){user * (NS_PER_S / sysconf(_SC_CLK_TCK)), system * (NS_PER_S / sysconf(_SC_CLK_TCK))};
-    return true;
+    return size > 0 && stat_line_ns(text, times);
 }
 
 static bool read_times(int who, times_ns *times)

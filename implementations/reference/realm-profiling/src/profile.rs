@@ -31,6 +31,10 @@ impl Profile {
         Self { unanswered: requests, measured: BTreeMap::new() }
     }
 
+    pub fn is_answered(&self) -> bool {
+        self.unanswered.is_empty()
+    }
+
     pub fn record(&mut self, id: u32, body: Vec<u8>) {
         self.measured.insert(id, body);
     }

@@ -1,6 +1,7 @@
 //! Events, their poison, and the work that waits for them.
 
 use std::collections::{HashMap, HashSet, VecDeque};
+use std::sync::Arc;
 
 use super::State;
 use crate::status::{Error, Result, require};
@@ -53,7 +54,10 @@ impl State {
             self.events.poisoned.insert(event);
         }
         self.events.due.extend(waiting.into_iter().map(|continuation| (continuation, is_poisoned)));
-        self.triggered.notify_all();
+        // Each waiter holds a reference, and a notification is a system call even if nobody waits.
+        if Arc::strong_count(&self.triggered) > 1 {
+            self.triggered.notify_all();
+        }
         if !std::mem::replace(&mut self.events.is_draining, true) {
             while let Some((continuation, is_poisoned)) = self.events.due.pop_front() {
                 continuation(self, is_poisoned);

@@ -39,6 +39,9 @@ impl State {
     pub(super) fn complete(&mut self, operation: Operation, end: u64, outcome: Outcome) {
         let Operation { mut profile, waits, create, ready, start, finish_event } = operation;
         let has_failed = outcome != Outcome::Completed;
+        if profile.is_answered() {
+            return self.trigger(finish_event, has_failed);
+        }
         profile.record(id::STATUS, outcome.body());
         if has_failed {
             profile.record(id::ABNORMAL_STATUS, outcome.body());

@@ -68,7 +68,10 @@ impl State {
             let processor = &mut state.processors[launch.processor];
             let place = (Reverse(launch.priority), processor.next_ticket());
             processor.ready.insert(place, (launch, operation));
-            processor.changed.notify_all();
+            // A holder looks for more work when it lets go.
+            if !processor.is_held {
+                processor.changed.notify_all();
+            }
         })
     }
 

@@ -7,7 +7,7 @@ use crate::storage::Strings;
 use crate::{Argument, Location};
 
 /// YAML allows a key 1024 characters; none from a compiler comes near either figure.
-const LONGEST_KEY: usize = 256;
+const LONGEST_KEY: usize = 1000;
 
 /// A wrapped location has to be indented further than the key of an argument.
 const LEAST_WRAP_INDENT: usize = 5;

@@ -41,19 +41,25 @@ pub(super) fn printable_until<const N: usize>(text: &[u8], stops: [u8; N]) -> us
     })
 }
 
-/// The same, but a tab counts as printable.
+/// The same, but tabs and letters in UTF-8 count as printable.
 #[inline(always)]
 pub(super) fn text_until<const N: usize>(text: &[u8], stops: [u8; N]) -> usize {
     let length = printable_until(text, stops);
-    if text.get(length) == Some(&b'\t') { past_tabs(text, length, stops) } else { length }
+    if matches!(text.get(length), Some(b'\t' | 0x80..)) { past_rare(text, length, stops) } else { length }
 }
 
 #[cold]
-fn past_tabs<const N: usize>(text: &[u8], mut length: usize, stops: [u8; N]) -> usize {
-    while text.get(length) == Some(&b'\t') {
-        length += 1 + printable_until(&text[length + 1..], stops);
+fn past_rare<const N: usize>(text: &[u8], mut length: usize, stops: [u8; N]) -> usize {
+    let is_rare = |next: &char| *next == '\t' || (!next.is_ascii() && next.is_alphabetic());
+    while let Some(rare) = first_character(&text[length..]).filter(is_rare) {
+        length += rare.len_utf8();
+        length += printable_until(&text[length..], stops);
     }
     length
+}
+
+fn first_character(text: &[u8]) -> Option<char> {
+    text[..text.len().min(4)].utf8_chunks().next()?.valid().chars().next()
 }
 
 /// How many spaces `text` starts with.
