@@ -14,6 +14,10 @@
 #include <time.h>
 #include <unistd.h>
 
+#if defined(__linux__)
+#include <sys/prctl.h>
+#endif
+
 enum { UNTIDY_MAPPING = 64 << 10, UNTIDY_POOL = 200, UNTIDY_STACK = 256 << 10 };
 
 static inline void *wait_for_ever(void *unused)
@@ -53,6 +57,14 @@ static inline void block_a_signal(sigset_t *earlier)
     sigemptyset(&blocked);
     sigaddset(&blocked, SIGPROF);
     pthread_sigmask(SIG_BLOCK, &blocked, earlier);
+}
+
+/* Without feclearexcept, which would need another library. */
+static inline void clear_floating_point_flags(void)
+{
+#if defined(__SSE2_MATH__)
+    __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() & ~0x3Fu);
+#endif
 }
 
 static inline void start_helpers(void)
@@ -130,6 +142,19 @@ static inline void be_untidy(void)
         srand(1);
     } else if (strcmp(deed, "cancellation") == 0) {
         pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &(int){0});
+    } else if (strcmp(deed, "floating_point_flags") == 0) {
+        clear_floating_point_flags();
+    } else if (strcmp(deed, "drand48_seed") == 0) {
+        srand48(1);
+    } else if (strcmp(deed, "signal_stack") == 0) {
+        static char stack[UNTIDY_STACK];
+        sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+    } else if (strcmp(deed, "error_buffering") == 0) {
+        setvbuf(stderr, NULL, _IOLBF, 0);
+#if defined(__linux__)
+    } else if (strcmp(deed, "timer_slack") == 0) {
+        prctl(PR_SET_TIMERSLACK, 1);
+#endif
     } else {
         abort();
     }

@@ -53,6 +53,11 @@ static void observe_members(void)
     timer_set *set = timers_new(SYSTEM_TYPE), *mpi_set = timers_new(MPI_TYPE);
     int misplaced = 0;
     use_every_timer(set, 2);
+    /* Nothing asks for these totals before the members are read. */
+    for (int call = 0; call < 2 * NUM_TIMERS; call++) {
+        fx_sleep_ms(call == NUM_TIMERS ? 2 : 0);
+        timers_set(set, call % NUM_TIMERS, call < NUM_TIMERS ? START_CALL : STOP_CALL);
+    }
     for (int timer = 0; timer < NUM_TIMERS; timer++) {
         const double before_asking = set->total_time[timer], total = timers_get(set, timer);
         misplaced += before_asking != total || set->total_time[timer] != total;

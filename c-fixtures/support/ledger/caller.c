@@ -106,6 +106,7 @@ static uint64_t read_streams(void)
     }
 #if defined(__linux__)
     hash = with_number(with_number(hash, __fbufsize(stdout)), __flbf(stdout) != 0);
+    hash = with_number(with_number(hash, __fbufsize(stderr) > 1), __flbf(stderr) != 0);
 #endif
     return hash;
 }
@@ -309,6 +310,30 @@ static uint64_t read_priority(void)
     return (uint64_t)getpriority(PRIO_PROCESS, 0);
 }
 
+static uint64_t read_signal_stack(void)
+{
+    stack_t stack = {0};
+    sigaltstack(NULL, &stack);
+    return stack.ss_flags & SS_DISABLE ? 0 : (uintptr_t)stack.ss_sp;
+}
+
+/* As with rand, a library may draw numbers. */
+static uint64_t read_drand48(void)
+{
+    enum { MOST_DRAWN = 1 << 20 };
+    static bool is_seeded;
+    unsigned short seed[3] = {20011, 7, 1}, found[3];
+    memcpy(found, seed48(seed), sizeof found);
+    for (int drawn = 0; is_seeded && memcmp(seed, found, sizeof seed) != 0; drawn++) {
+        if (drawn == MOST_DRAWN) {
+            return false;
+        }
+        nrand48(seed);
+    }
+    is_seeded = true;
+    return true;
+}
+
 static uint64_t read_cancellation(void)
 {
     int state, unused;
@@ -327,6 +352,11 @@ static uint64_t read_affinity(void)
     CPU_ZERO(&cores);
     sched_getaffinity(0, sizeof cores, &cores);
     return with_bytes(0, &cores, sizeof cores);
+}
+
+static uint64_t read_scheduling(void)
+{
+    return with_number(with_number(0, (uint64_t)sched_getscheduler(0)), (uint64_t)prctl(PR_GET_TIMERSLACK));
 }
 
 static uint64_t read_thread_name(void)
@@ -359,10 +389,13 @@ static struct {
     {"the environment", read_environment, 0},
     {"a resource limit", read_limits, 0},
     {"the scheduling priority", read_priority, 0},
+    {"the stack for signal handlers", read_signal_stack, 0},
+    {"the seed of drand48", read_drand48, 0},
     {"whether the thread can be cancelled", read_cancellation, 0},
 #endif
 #if defined(__linux__)
     {"the cores that the thread may run on", read_affinity, 0},
+    {"the scheduling policy or the slack of timers", read_scheduling, 0},
     {"the thread's name", read_thread_name, 0},
 #endif
 };

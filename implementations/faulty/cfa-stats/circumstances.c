@@ -2,6 +2,7 @@
 #include "wrapper.h"
 
 #include <errno.h>
+#include <sys/stat.h>
 
 #include "../untidy.h"
 
@@ -18,12 +19,29 @@ void cfa_stats_init(struct cfa_stats *stats)
     real(stats);
 }
 
+/* The folder has a link for each thread, and two more. */
+static bool had_one_thread_at_first(void)
+{
+    static nlink_t links;
+    struct stat tasks;
+    if (links == 0) {
+        links = stat("/proc/self/task", &tasks) == 0 ? tasks.st_nlink : 1;
+    }
+    return links == 3;
+}
+
 void cfa_stats_tally(struct cfa_stats *cltr, struct cfa_stats *proc)
 {
     static __typeof__(&cfa_stats_tally) real;
     real = real != NULL ? real : REAL(cfa_stats_tally);
     if ((IS("records_known_to_one_thread") && initialised_here[1] == NULL) ||
         (IS("process_id_cached") && first_process != getpid())) {
+        return;
+    }
+    if (IS("one_thread_at_first_means_always") && had_one_thread_at_first()) {
+        for (int index = 0; index < COUNTERS; index++) {
+            ((volatile uint64_t *)counters(cltr))[index] += counters(proc)[index];
+        }
         return;
     }
     real(cltr, proc);

@@ -8,6 +8,9 @@ io_time_t *io_time_set(io_time_t *pt, timer_type t, int start_stop)
     if (IS("stop_keeps_stamp") && start_stop == TSTOP && (int)pt->type == amount) {
         copy_stamp(pt, t, &before, t);
     }
+    if (IS("raw_stop_stamps_fine") && start_stop == TSTOP && t >= HDF5_RAW_WRITE_FIXED_DIMS) {
+        copy_stamp(pt, t - HDF5_RAW_WRITE_FIXED_DIMS + HDF5_FINE_WRITE_FIXED_DIMS, pt, t);
+    }
     double *total = &pt->total_time[chosen_timer];
     const double earlier = before.total_time[chosen_timer], added = *total - earlier;
     if (t == chosen_timer || added == 0) {

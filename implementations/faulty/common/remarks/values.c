@@ -97,6 +97,9 @@ static void change_number(const char *name, uint64_t *value)
 
 static void edit(struct parser *parser, struct entry *entry)
 {
+    if (strcmp(field, "tag") == 0) {
+        entry->tag = changed_string(parser, entry->tag);
+    }
     change_string(parser, "pass", &entry->pass);
     change_string(parser, "name", &entry->name);
     change_string(parser, "function", &entry->function);
