@@ -12,7 +12,7 @@ judge_dll() {
     "$compiler" -O2 -Wall -Wextra -Werror -shared -Iinclude/cfa-stats "${@:2}" examples/cfa-stats/stats.c -o "$work/stats.dll"
     x86_64-w64-mingw32-objdump -p "$work/stats.dll" | grep 'DLL Name' >"$work/log"
     grep -Eqi "$1" "$work/log" || fail "the DLL does not import $1"
-    run_expecting 0 --target x86_64-pc-windows-gnu --lib "$work/stats.dll" ::flags:: ::report::every ::zero_divisor::
+    run_expecting 0 --target x86_64-pc-windows-gnu --lib "$work/stats.dll" ::flags:: ::report::every ::zero_divisor:: ::many_reports::
     results_show "reports to be read" 'any(.verdict == "pass") and all(.verdict != "inconclusive")'
 }
 
