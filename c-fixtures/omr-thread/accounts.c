@@ -7,7 +7,7 @@
 #include "overlap_step.h"
 #include "query_steps.h"
 #include "scripted/trap.h"
-#include "work_steps.h"
+#include "wander_step.h"
 
 static actor lettered[26];
 
@@ -43,6 +43,7 @@ static const struct {
     {"thin-crowd", thin_crowd_step, true, 0},
     {"race", race_step, true, RACERS *LAPS},
     {"overlap", overlap_step, true, OVERLAP_STINTS},
+    {"wander", wander_step, true, WANDER_STINTS},
     {"recover", recover_step, false, 0},
     {"abandon-query", abandon_query_step, true, 0},
 };

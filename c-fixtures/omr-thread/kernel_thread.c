@@ -5,6 +5,7 @@
 
 #if defined(__linux__)
 #include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
 #elif defined(_WIN32)
 #include <windows.h>
@@ -33,5 +34,20 @@ bool await_gone(uintptr_t id)
     (void)id;
     fx_sleep_ms(40);
     return false;
+#endif
+}
+
+void nap_until_gone(uintptr_t id)
+{
+#if defined(__linux__)
+    enum { MOST_NAPS = 20000, NAP_NS = 20000 };
+    /* A library may keep its threads for later, and then is waited for only once. */
+    static bool keeps_threads;
+    for (int naps = 0; !keeps_threads && syscall(SYS_tgkill, getpid(), (pid_t)id, 0) == 0; naps++) {
+        nanosleep(&(struct timespec){.tv_nsec = NAP_NS}, NULL);
+        keeps_threads = naps == MOST_NAPS;
+    }
+#else
+    (void)id;
 #endif
 }

@@ -10,5 +10,7 @@ FX_SOURCE("kernel_thread.c")
 uintptr_t own_kernel_id(void);
 /* For a thread whose work is done. False if it may still be there: a library may keep its threads. */
 bool await_gone(uintptr_t id);
+/* The same in far shorter naps, where the system tells. */
+void nap_until_gone(uintptr_t id);
 
 #endif

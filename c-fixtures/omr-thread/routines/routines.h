@@ -24,6 +24,7 @@ typedef struct {
     bool has_run, has_finished;
     fx_cpu before, after;
     int64_t read_ns;
+    uintptr_t kernel_id;
 } fx_omr_worker;
 
 /* A joinable thread with a name. */

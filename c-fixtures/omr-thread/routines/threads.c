@@ -1,5 +1,7 @@
 #include "routines.h"
 
+#include "../kernel_thread.h"
+
 enum { WORKER_STACK = 256 * 1024 };
 
 static void do_nothing(void *unused)
@@ -92,6 +94,7 @@ static int J9THREAD_PROC read_and_end(void *argument)
     fx_omr_worker *self = argument;
     fx_life own = *self->life;
     fx_gate_wait(&self->released);
+    self->kernel_id = own_kernel_id();
     fx_omr_read_times(&own);
     fx_gate_open(&self->started);
     return 0;
@@ -107,6 +110,10 @@ bool fx_omr_run_detached(fx_life *life)
     fx_gate_wait(&worker.started);
     fx_gate_destroy(&worker.started);
     fx_gate_destroy(&worker.released);
+    /* Threads that are slow to end would pile up, and their stacks would look like a leak. */
+    if (fx_has_param("rounds")) {
+        nap_until_gone(worker.kernel_id);
+    }
     return false;
 }
 

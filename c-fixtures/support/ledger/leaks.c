@@ -4,6 +4,10 @@
 #include <string.h>
 #include <time.h>
 
+#if defined(__GLIBC__)
+#include <malloc.h>
+#endif
+
 #include "heap/counted.h"
 #include "holdings.h"
 #include "scripted/watched.h"
@@ -150,6 +154,10 @@ void (*fx_cheaper_round)(void *);
 fx_growth fx_observe_leaks(void (*round)(void *), void *argument, int64_t rounds, int64_t allowed_bytes)
 {
     struct leak_ledger ledger = {.verdict = ""};
+#if defined(__GLIBC__)
+    /* Otherwise glibc maps 64 MiB more whenever more threads than ever happen to allocate at once. */
+    mallopt(M_ARENA_MAX, 1);
+#endif
     /* What the first call sets up, such as a thread for each core, counts towards no ceiling. */
     run_window(&ledger, round, argument, 1);
     start_budget(&ledger);

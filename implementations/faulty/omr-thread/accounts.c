@@ -133,6 +133,7 @@ intptr_t omrthread_set_category(omrthread_t thread, uintptr_t category, uintptr_
         thread = omrthread_self();
     } else if (is_loan
                && (FAULT_IS("loan_ignored")
+                   || (FAULT_IS("own_category_ends_no_loan") && category == omrthread_get_category(thread))
                    || (FAULT_IS("loan_never_ends") && category != J9THREAD_CATEGORY_SYSTEM_GC_THREAD))) {
         return 0;
     } else if (is_loan && FAULT_IS("loan_restores_old_category")) {
