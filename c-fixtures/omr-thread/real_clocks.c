@@ -213,6 +213,19 @@ static void child_process(void)
 #endif
 }
 
+/* Any thread may ask for the process's times, at any time. */
+static void around_the_library(void)
+{
+    observe_now(&main_meter);
+    must_succeed(omrthread_attach(NULL), "omrthread_attach");
+    on_new_thread(stay_unattached);
+    omrthread_detach(NULL);
+    observe_now(&main_meter);
+    omrthread_shutdown_library();
+    leave_library_running(); /* It may not take a second shutdown. */
+    observe_now(&main_meter);
+}
+
 typedef struct {
     fx_thread thread;
     int64_t calls, drops;
@@ -281,6 +294,7 @@ int main(int argc, char **argv)
         {"own_work", own_work},           {"asleep", asleep},         {"neighbours", neighbours},
         {"named_threads", named_threads}, {"unattached", unattached}, {"work_before_attach", work_before_attach},
         {"child_process", child_process}, {"polling", polling},       {"resources", resources},
+        {"around_the_library", around_the_library},
     };
     fx_begin(argc, argv);
     begin_samples();

@@ -99,11 +99,16 @@ static void resume_one_by_one(void)
 static int J9THREAD_PROC sleep_and_wait(void *argument)
 {
     child *self = argument;
-    const int64_t tick_ns = fx_param("tick_ns");
+#if defined(_WIN32)
+    const int64_t slack_ns = fx_param("tick_ns");
+#else
+    /* The library's clock may count microseconds, or be slewed against ours. Only Windows wakes a thread early. */
+    const int64_t slack_ns = 50000 + self->sleep_ms * 1000;
+#endif
     fx_gate_open(&self->started);
     const int64_t start_ns = fx_wall_ns();
     expect_that(omrthread_sleep(self->sleep_ms) == 0, "a sleep failed");
-    expect_that(fx_wall_ns() - start_ns >= self->sleep_ms * 1000000 - tick_ns, "a sleep ended early");
+    expect_that(fx_wall_ns() - start_ns >= self->sleep_ms * 1000000 - slack_ns, "a sleep ended early");
     fx_gate_wait(&self->released);
     return 0;
 }
@@ -111,7 +116,7 @@ static int J9THREAD_PROC sleep_and_wait(void *argument)
 /* A deadline's fraction of a second carries over in nearly every sleep of 999 ms. */
 static void sleepers(void)
 {
-    static const int64_t lengths_ms[] = {1, 30, 256, 500, 750, 999, 1000};
+    static const int64_t lengths_ms[] = {1, 3, 9, 19, 30, 256, 500, 750, 999, 1000};
     static child asleep[COUNT_OF(lengths_ms)];
     for (size_t i = 0; i < COUNT_OF(asleep); i++) {
         asleep[i] = NEW_CHILD(USER_CATEGORY(0));

@@ -14,6 +14,10 @@ static const fx_routine routines[] = {
     {"timeout", .use = wait_out_a_limit, .only_if_named = true},
     {"waiters", .use = wake_several_waiters, .only_if_named = true},
     {"chain", .use = trigger_a_chain, .only_if_named = true},
+    {"limits", .use = query_with_every_limit, .only_if_named = true},
+    {"poison", .use = spread_poison, .only_if_named = true},
+    {"priorities", .use = queue_by_priority, .only_if_named = true},
+    {"random_copy", .use = copy_a_random_box, .only_if_named = true},
     {"refused_request", .use = be_refused_a_request, .is_error = true, .only_if_named = true},
     {"failed_instance", .use = fail_and_cancel, .is_error = true, .only_if_named = true},
 };

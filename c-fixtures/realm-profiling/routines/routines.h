@@ -42,6 +42,15 @@ FX_SOURCE("tasks.c")
 void register_own_task(fx_life *life);
 bool run_own_task(fx_life *life);
 
+FX_SOURCE("arguments.c")
+bool query_with_every_limit(fx_life *life);
+/* Needs the parameter `outcome` to be "poisoned". */
+bool spread_poison(fx_life *life);
+bool queue_by_priority(fx_life *life);
+
+FX_SOURCE("transfers.c")
+bool copy_a_random_box(fx_life *life);
+
 FX_SOURCE("callbacks.c")
 typedef struct {
     realm_processor_query_t processors;

@@ -14,6 +14,9 @@ static int64_t now_ns(void)
     } else if (!FAULT_HAS("source", "none")) {
         clock_by_route(FAULT_HAS("source", "raw") ? CLOCK_MONOTONIC_RAW : CLOCK_MONOTONIC, &now);
     }
+    if (IS("local_time")) {
+        now.tv_sec += localtime_r(&now.tv_sec, &(struct tm){0})->tm_gmtoff;
+    }
     const int64_t ns = (IS("drops_seconds") ? 0 : now.tv_sec) * INT64_C(1000000000) + now.tv_nsec;
     return IS("coarse")             ? ns / amount * amount
            : IS("half_speed")       ? ns / 2
