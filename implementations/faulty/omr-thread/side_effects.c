@@ -30,9 +30,9 @@ void omrthread_shutdown_library(void)
     REAL(omrthread_shutdown_library)();
 }
 
-int64_t omrthread_get_process_cpu_time(void)
+intptr_t omrthread_get_process_times(omrthread_process_time_t *times)
 {
-    return FAULT_IS("shutdown_ends_process_time") && is_shut_down ? -1 : REAL(omrthread_get_process_cpu_time)();
+    return FAULT_IS("shutdown_ends_process_time") && is_shut_down ? -1 : REAL(omrthread_get_process_times)(times);
 }
 
 intptr_t omrthread_sleep(int64_t millis)
