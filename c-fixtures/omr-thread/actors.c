@@ -107,11 +107,27 @@ static void detach_for_good(actor *self)
     }
 }
 
+static void detach_and_leave(actor *self)
+{
+    detach_for_good(self);
+    pthread_mutex_lock(&self->lock);
+    self->dismissed = true;
+    pthread_mutex_unlock(&self->lock);
+}
+
+void begin_retiring(actor *done)
+{
+    if (done->is_live && can_shut_down()) {
+        hand_over(done, done->origin == ACTOR_IS_PLAIN ? detach_and_leave : NULL);
+    }
+}
+
 void retire_actor(actor *done)
 {
     if (!done->is_live || !can_shut_down()) {
         return;
     }
+    await_job(done);
     if (done->origin == ACTOR_IS_PLAIN && !done->dismissed) {
         perform_job(done, detach_for_good);
     }

@@ -33,6 +33,8 @@ void dismiss_actor(actor *done);
 void end_actor(actor *done);
 /* Detaches and ends a thread in whatever state it is, if the library has the means. */
 void retire_actor(actor *done);
+/* Optional, before that: it does not wait, so many can end at once. */
+void begin_retiring(actor *done);
 
 /* More than a table of 1,024 holds. */
 enum { LARGEST_CROWD = 1100 };

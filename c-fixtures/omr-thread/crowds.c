@@ -3,6 +3,7 @@
 
 #include "actors.h"
 #include "following.h"
+#include "fx_atomic.h"
 #include "mistakes.h"
 
 static omrthread_t main_thread;
@@ -11,12 +12,12 @@ static bool has_clock, pretends;
 typedef struct {
     actor thread; /* First, so that a job can find the rest. */
     uint32_t category;
-    int64_t cpu_ns;
+    int64_t cpu_ns, earlier_ns, read_ns;
 } member;
 
 static void introduce(actor *self)
 {
-    static int64_t introduced;
+    static fx_atomic introduced;
     member *own = (member *)self;
     if (self->origin == ACTOR_IS_PLAIN) {
         omrthread_attr_t attr = joinable_attributes(own->category);
@@ -24,7 +25,7 @@ static void introduce(actor *self)
         omrthread_attr_destroy(&attr);
     }
     if (pretends) {
-        fx_pretend_to_work(++introduced * INT64_C(1000000000), 0);
+        fx_pretend_to_work((int64_t)(fx_atomic_add(&introduced, 1) + 1) * INT64_C(1000000000), 0);
     }
     own->cpu_ns = has_clock ? fx_thread_cpu().total_ns : 0;
 }
@@ -39,22 +40,30 @@ static void admit(member *fresh, int number)
 {
     *fresh = (member){.category = USER_CATEGORY(number % 5)};
     start_actor(&fresh->thread, number % 3 == 0 ? 0 : fresh->category, true);
-    perform_job(&fresh->thread, introduce);
+    hand_over(&fresh->thread, introduce);
+}
+
+static void read_clock_of(member *one)
+{
+    await_job(&one->thread);
+    one->earlier_ns = one->cpu_ns;
+    one->read_ns = has_clock ? omrthread_get_cpu_time(one->thread.handle) : 0;
+    hand_over(&one->thread, look_at_self);
 }
 
 static void inspect(member *one)
 {
     const omrthread_t handle = one->thread.handle;
-    const int64_t before_ns = one->cpu_ns, cpu_ns = has_clock ? omrthread_get_cpu_time(handle) : 0;
-    perform_job(&one->thread, look_at_self);
-    expect_that(fx_off_by(cpu_ns, before_ns - in_ticks(2), one->cpu_ns + in_ticks(2)) == 0,
+    await_job(&one->thread);
+    expect_that(fx_off_by(one->read_ns, one->earlier_ns - in_ticks(2), one->cpu_ns + in_ticks(2)) == 0,
                 "a thread's CPU time was refused, or was not its own");
     expect_that(omrthread_get_category(handle) == one->category, "a thread has another's category");
     expect_that(one->thread.kernel_id == 0 || omrthread_get_osId(handle) == one->thread.kernel_id,
                 "a thread has another's kernel number");
 }
 
-/* Those that leave make holes in the library's table, and others take their places. */
+/* Those that leave make holes in the library's table, and others take their places.
+ * Each stage is begun for all before any is waited for, since on a busy machine every wait costs a time slice. */
 static void many_threads(void)
 {
     static member members[LARGEST_CROWD];
@@ -73,8 +82,16 @@ static void many_threads(void)
     }
     for (int i = 0; i < count; i++) {
         if (i % 14 != 7) {
+            read_clock_of(&members[i]);
+        }
+    }
+    for (int i = 0; i < count; i++) {
+        if (i % 14 != 7) {
             inspect(&members[i]);
         }
+    }
+    for (int i = 0; i < count; i++) {
+        begin_retiring(&members[i].thread);
     }
     for (int i = 0; i < count; i++) {
         retire_actor(&members[i].thread);

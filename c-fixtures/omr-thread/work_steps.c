@@ -90,29 +90,40 @@ void work_step(actor *self)
     record_work(step_category, worked_ns, strcmp(step_word, "optional") == 0 ? 0 : allowed_ns, allowed_ns);
 }
 
+static void work_in(int category)
+{
+    const int64_t worked_ns = spend_cpu(stint_ns);
+    record_work(category, worked_ns, worked_ns, worked_ns);
+}
+
+static void work_in_crowd(actor *self)
+{
+    work_in((int)(self - crowd) % CATEGORY_COUNT);
+}
+
 void gather_crowd_step(actor *self)
 {
     (void)self;
     crowd_size = make_room_for_crowd();
     for (int i = 0; i < crowd_size; i++) {
-        step_category = i % CATEGORY_COUNT;
-        create_step(&crowd[i]);
-        perform_job(&crowd[i], work_step);
+        start_actor(&crowd[i], use_category(i % CATEGORY_COUNT), true);
+        hand_over(&crowd[i], work_in_crowd);
+    }
+    for (int i = 0; i < crowd_size; i++) {
+        await_job(&crowd[i]);
     }
 }
 
 void thin_crowd_step(actor *self)
 {
     (void)self;
-    for (int i = strcmp(step_word, "odd") == 0; i < crowd_size; i += 2) {
+    const int first = strcmp(step_word, "odd") == 0;
+    for (int i = first; i < crowd_size; i += 2) {
+        hand_over(&crowd[i], NULL);
+    }
+    for (int i = first; i < crowd_size; i += 2) {
         end_actor(&crowd[i]);
     }
-}
-
-static void work_in(int category)
-{
-    const int64_t worked_ns = spend_cpu(stint_ns);
-    record_work(category, worked_ns, worked_ns, worked_ns);
 }
 
 static void move_to(const actor *subject, int category)
