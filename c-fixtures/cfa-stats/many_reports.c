@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "guarded_heap.h"
 #include "overlap.h"
 #include "printed.h"
 
@@ -24,7 +25,7 @@ static void draw_counts(struct cfa_stats *stats, uint64_t *seed)
         for (uint64_t digits = width % 20; digits > 0; digits--) {
             power_of_ten *= 10;
         }
-        count = style < 2 ? count >> width : (style == 2 ? power_of_ten : UINT64_C(1) << width) + count % 3 - 1;
+        count = style < 2 ? fx_awkward(count >> width) : (style == 2 ? power_of_ten : UINT64_C(1) << width) + count % 3 - 1;
         *fx_counter(stats, index) = count + (index < 4 && count == 0);
     }
 }
@@ -36,6 +37,7 @@ static void print_in_turn(void)
     uint64_t seed = 1;
     memset(names, 'n', REPORTS);
     cfa_stats_init(&stats);
+    fx_guard_heap();
     for (int i = 0; i < REPORTS; i++) {
         draw_counts(&stats, &seed);
         cfa_stats_print(&stats, CFA_STATS_READY_Q, "Cluster", names + REPORTS - i, &stats);

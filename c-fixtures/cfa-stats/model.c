@@ -96,7 +96,7 @@ static step random_step(uint64_t *seed)
     next.index = (int)(fx_random(seed) % COUNTERS);
     /* Every width is as likely as any other. */
     next.amount = fx_random(seed);
-    next.amount >>= fx_random(seed) % 64;
+    next.amount = fx_awkward(next.amount >> fx_random(seed) % 64);
     return next;
 }
 

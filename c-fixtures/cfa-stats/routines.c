@@ -134,8 +134,9 @@ static const char *newly_printed(void)
 
 static char *write_block(char block[BLOCK_ROOM], bool groups, const unsigned long long counts[COUNTERS])
 {
-    snprintf(block, BLOCK_ROOM, groups ? BLOCK("'") : BLOCK(""), 1250.0, 0.08, counts[0], 1.25, 80.0, counts[2],
-             counts[4], counts[5], counts[6], counts[7]);
+    snprintf(block, BLOCK_ROOM, groups ? BLOCK("'") : BLOCK(""), (double)counts[0] / (double)counts[1],
+             100.0 * (double)counts[1] / (double)counts[0], counts[0], (double)counts[2] / (double)counts[3],
+             100.0 * (double)counts[3] / (double)counts[2], counts[2], counts[4], counts[5], counts[6], counts[7]);
     return without_spaces(block);
 }
 
@@ -163,7 +164,9 @@ static bool print_report(fx_life *life)
 {
     const records *self = life->state;
     const unsigned long long unit = 1234567 + 2 * life->number + (size_t)life->uses;
-    const unsigned long long counts[COUNTERS] = {1250 * unit, unit, 5 * unit, 4 * unit, unit + 1, 7, 999 * unit, 1000};
+    /* Only figures that are exact in binary are the same however they are rounded. */
+    const unsigned pushes = fx_has_param("rounds_upward") ? 4 : 1250, pops = fx_has_param("rounds_upward") ? 8 : 5;
+    const unsigned long long counts[COUNTERS] = {pushes * unit, unit, pops * unit, 4 * unit, unit + 1, 7, 999 * unit, 1000};
     char name[] = "Processor 1", type[] = "Cluster";
     for (int index = 0; index < COUNTERS; index++) {
         *fx_counter(self->cluster, index) = counts[index];

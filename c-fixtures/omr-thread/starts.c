@@ -215,7 +215,7 @@ static void run_with(omrthread_attr_t attr, omrthread_entrypoint_t body, const c
 
 static void names(void)
 {
-    static const size_t lengths[] = {0, 15, 16, 32, 64, 256, 5000};
+    static const size_t lengths[] = {0, 15, 16, 17, 31, 32, 63, 64, 128, 255, 256, 1024, 5000};
     fx_guard_heap();
     for (size_t i = 0; i < COUNT_OF(lengths); i++) {
         char *name = fx_guarded(lengths[i] + 1);

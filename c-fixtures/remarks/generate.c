@@ -56,7 +56,7 @@ static uint64_t number(struct generator *from, int64_t most_bits)
         return UINT64_MAX >> (64 - most_bits);
     }
     const size_t bits = below(from, (size_t)most_bits + 1);
-    return bits == 0 ? 0 : (fx_random(&from->state) | UINT64_C(1) << 63) >> (64 - bits);
+    return bits == 0 ? 0 : fx_awkward((fx_random(&from->state) | UINT64_C(1) << 63) >> (64 - bits));
 }
 
 FX_HOT static struct text text_from(struct generator *from, struct text alphabet, size_t longest)
@@ -161,6 +161,13 @@ static void fill(struct generator *from, struct remark *remark, bool is_first)
     }
 }
 
+/* Around each size that a buffer is likely to have, from 32 on. */
+static int64_t likely_limit(size_t index)
+{
+    static const int64_t limits[] = {32, 48, 64, 80, 96, 100, 128, 192, 200, 256, 384, 512, 1000, 1024, 2048, 4096, 8192};
+    return limits[index / 3 % (sizeof limits / sizeof *limits)] - 1 + (int64_t)(index % 3);
+}
+
 struct remarks generate_remarks(uint64_t seed)
 {
     struct generator from = {
@@ -182,7 +189,7 @@ struct remarks generate_remarks(uint64_t seed)
     const char *listed = fx_has_param("words") ? fx_param_text("words") : NULL;
     for (size_t i = 0; i < remarks.count; i++) {
         listed = listed == NULL ? NULL : take_word(&from, listed);
-        from.length += longer;
+        from.length = fx_param_is("rising", "to_limits") ? likely_limit(i) : from.length + longer;
         from.arguments += fuller;
         fill(&from, &remarks.items[i], i == 0 || listed != NULL);
     }

@@ -73,6 +73,9 @@ void fx_buffer_observations(void);
 
 /* The next number of a seeded sequence that is the same on every platform. */
 uint64_t fx_random(uint64_t *state);
+/* Leaves most numbers as they are. The rest keep their width, and get what chance never gives: a low part that is all
+ * zeros or all ones, or equal halves. The same number always gives the same. */
+uint64_t fx_awkward(uint64_t number);
 
 #define FX_HERE __FILE__, __LINE__
 void fx_observe_int(const char *file, int line, const char *name, int64_t value);

@@ -167,3 +167,17 @@ FX_HOT uint64_t fx_random(uint64_t *state)
     mixed = (mixed ^ (mixed >> 27)) * UINT64_C(0x94D049BB133111EB);
     return mixed ^ (mixed >> 31);
 }
+
+FX_HOT uint64_t fx_awkward(uint64_t number)
+{
+    uint64_t state = number;
+    const uint64_t draw = fx_random(&state), style = draw % 16;
+    if (style > 4 || number == 0) {
+        return number;
+    }
+    const unsigned width = 64 - (unsigned)__builtin_clzll(number);
+    /* Whole bytes, or all but the top bit. */
+    const unsigned cut = draw / 16 % 4 == 0 ? width - 1 : (unsigned)(draw / 64 % width) / 8 * 8;
+    const uint64_t low = (UINT64_C(1) << cut) - 1;
+    return style < 3 ? number & ~low : style == 3 ? number | low : width > 32 ? number >> 32 << 32 | number >> 32 : number;
+}

@@ -9,7 +9,7 @@
 
 FX_SOURCE("heap/guarded.c")
 
-/* Guards the next 1,024 blocks, or where it cannot does nothing. fx_heap_bytes does not see guarded blocks. */
+/* Guards the next 4,096 blocks, up to 1,024 at a time, or where it cannot does nothing. fx_heap_bytes does not see guarded blocks. */
 void fx_guard_heap(void);
 /* The blocks asked for so far, guarded or not. Skips the case where they cannot be counted. */
 size_t fx_allocations(void);

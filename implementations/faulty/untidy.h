@@ -63,7 +63,14 @@ static inline void block_a_signal(sigset_t *earlier)
 static inline void clear_floating_point_flags(void)
 {
 #if defined(__SSE2_MATH__)
-    __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() & ~0x3Fu);
+    __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() & ~0x5u); /* Those of a division by zero. */
+#endif
+}
+
+static inline void round_to_nearest(void)
+{
+#if defined(__SSE2_MATH__)
+    __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() & ~0x6000u);
 #endif
 }
 
@@ -144,6 +151,8 @@ static inline void be_untidy(void)
         pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &(int){0});
     } else if (strcmp(deed, "floating_point_flags") == 0) {
         clear_floating_point_flags();
+    } else if (strcmp(deed, "rounding") == 0) {
+        round_to_nearest();
     } else if (strcmp(deed, "drand48_seed") == 0) {
         srand48(1);
     } else if (strcmp(deed, "signal_stack") == 0) {

@@ -73,7 +73,7 @@ FX_HOT static void put_values(builder *out, size_t count, size_t width, size_t s
     const uint64_t extremes[] = {0, 1, all, all / 2, all / 2 + 1};
     for (size_t i = 0; i < count; i++) {
         const uint64_t draw = fx_random(&out->random);
-        put(out, width, out->plan->uses_extremes ? extremes[draw % COUNT_OF(extremes)] : draw & all);
+        put(out, width, out->plan->uses_extremes ? extremes[draw % COUNT_OF(extremes)] : fx_awkward(draw & all));
     }
 }
 

@@ -37,13 +37,15 @@ static void *heap_next(void *volatile *known, const char *name, void *otherwise)
     return *known == NULL ? otherwise : *known;
 }
 
-/* Each slot is used once, and ends in a guard. Blocks that find no slot come from the usual heap. */
+/* Each slot ends in a guard. They are used in turn, a few times round. Blocks that find none free come from the usual heap. */
 enum { HEAP_SLOTS = 1024, HEAP_ROOM = 64 << 10, HEAP_SLOT = 2 * HEAP_ROOM, HEAP_ALIGNMENT = 16, HEAP_MARGIN = 64 };
+enum { HEAP_GUARDED_BLOCKS = 4 * HEAP_SLOTS };
 
 static struct {
     unsigned char *volatile slots;
     fx_atomic taken;
     struct {
+        fx_atomic is_taken;
         unsigned char *start;
         size_t size;
     } blocks[HEAP_SLOTS];
@@ -82,9 +84,10 @@ static void *heap_take(size_t size)
     if (guarded_heap.slots == NULL || size > HEAP_ROOM - HEAP_MARGIN) {
         return NULL;
     }
-    const size_t slot = fx_atomic_add(&guarded_heap.taken, 1);
+    const size_t turn = fx_atomic_add(&guarded_heap.taken, 1), slot = turn % HEAP_SLOTS;
     const size_t span = (size + HEAP_ALIGNMENT - 1) / HEAP_ALIGNMENT * HEAP_ALIGNMENT;
-    if (slot >= HEAP_SLOTS || mprotect(heap_guard_of(slot) - HEAP_ROOM, HEAP_ROOM, PROT_READ | PROT_WRITE) != 0) {
+    if (turn >= HEAP_GUARDED_BLOCKS || fx_atomic_set(&guarded_heap.blocks[slot].is_taken, 1) ||
+        mprotect(heap_guard_of(slot) - HEAP_ROOM, HEAP_ROOM, PROT_READ | PROT_WRITE) != 0) {
         return NULL;
     }
     fx_poison(heap_guard_of(slot) - span - HEAP_MARGIN, span + HEAP_MARGIN);
@@ -117,6 +120,7 @@ FX_REPLACES_LIBC void free(void *block)
     heap_check(slot);
     guarded_heap.blocks[slot].start = NULL;
     mprotect(heap_guard_of(slot) - HEAP_ROOM, HEAP_ROOM, PROT_NONE);
+    fx_atomic_set(&guarded_heap.blocks[slot].is_taken, 0);
 }
 
 FX_REPLACES_LIBC void *realloc(void *block, size_t size)

@@ -26,6 +26,7 @@
 #endif
 
 #include "circumstances/locales.h"
+#include "scripted/watched.h"
 
 /* Each aspect of the state is read into a hash. */
 FX_HOT static uint64_t with_bytes(uint64_t hash, const void *data, size_t size)
@@ -70,20 +71,24 @@ static uint64_t read_rounding(void)
     volatile double one = 1, ten = 10;
     const volatile double tenths[] = {one / ten, -one / ten};
     const double kept[] = {tenths[0], tenths[1]};
-    return with_bytes(0, kept, sizeof kept);
+    uint16_t x87_control = 0;
+#if defined(__x86_64__) || defined(__i386__)
+    __asm__ volatile("fnstcw %0" : "=m"(x87_control));
+#endif
+    return with_bytes(x87_control, kept, sizeof kept);
 }
 
 /* A library may raise a flag by its own arithmetic, but not lower the caller's. Only SSE tells without libm. */
 static uint64_t read_floating_point(void)
 {
 #if defined(__SSE2_MATH__)
-    enum { ALL_FLAGS = 0x3F, OVERFLOW_AND_UNDERFLOW = 0x18 };
+    enum { ALL_FLAGS = 0x3F, FLAGS_OF_C = 0x3D };
     const unsigned found = __builtin_ia32_stmxcsr();
     static bool are_raised;
-    __builtin_ia32_ldmxcsr(found | OVERFLOW_AND_UNDERFLOW);
+    __builtin_ia32_ldmxcsr(found | FLAGS_OF_C);
     const unsigned state = are_raised ? found : __builtin_ia32_stmxcsr();
     are_raised = true;
-    return state & (~(unsigned)ALL_FLAGS | OVERFLOW_AND_UNDERFLOW);
+    return state & (~(unsigned)ALL_FLAGS | FLAGS_OF_C);
 #else
     return 0;
 #endif
@@ -185,8 +190,9 @@ static void customise_signals(bool is_inverted)
     for (int number = 1; number < CLASSIC_SIGNALS; number++) {
         const bool is_handled = number == SIGALRM || number == SIGVTALRM || number == SIGPROF || number == SIGPIPE ||
                                 number == SIGINT || number == SIGUSR1 || number == SIGCHLD;
-        const struct sigaction action = {.sa_handler = is_handled != is_inverted ? callers_handler : SIG_DFL,
-                                         .sa_flags = SA_RESTART};
+        struct sigaction action = {.sa_handler = is_handled != is_inverted ? callers_handler : SIG_DFL, .sa_flags = SA_RESTART};
+        sigemptyset(&action.sa_mask);
+        sigaddset(&action.sa_mask, SIGHUP);
         if (is_fault(number) || number == SIGKILL || number == SIGSTOP) {
             continue;
         }
@@ -223,6 +229,39 @@ static void customise_cores(bool keeps_to_one)
 #endif
 }
 
+static void customise_rounding(bool goes_upward)
+{
+#if defined(__x86_64__) || defined(__i386__)
+    enum { X87_ROUNDING = 0xC00, X87_UPWARD = 0x800 };
+    uint16_t control;
+    __asm__ volatile("fnstcw %0" : "=m"(control));
+    control = (uint16_t)((control & ~X87_ROUNDING) | (goes_upward ? X87_UPWARD : 0));
+    __asm__ volatile("fldcw %0" : : "m"(control));
+#endif
+#if defined(__SSE2_MATH__)
+    enum { SSE_ROUNDING = 0x6000, SSE_UPWARD = 0x4000 };
+    __builtin_ia32_ldmxcsr((__builtin_ia32_stmxcsr() & ~(unsigned)SSE_ROUNDING) | (goes_upward ? SSE_UPWARD : 0));
+#endif
+    (void)goes_upward;
+}
+
+/* A library that sets the default, and leaves it so, shows only against something else. */
+static void customise_thread(bool is_inverted)
+{
+    static char signal_stack[1 << 16];
+    /* A sanitizer releases the stack that it finds when a thread ends. */
+    if (!fx_under_sanitizer()) {
+        const stack_t stack = {.ss_sp = signal_stack, .ss_size = sizeof signal_stack, .ss_flags = is_inverted ? SS_DISABLE : 0};
+        sigaltstack(&stack, NULL);
+    }
+#if defined(__linux__)
+    prctl(PR_SET_TIMERSLACK, is_inverted ? 0UL : 40000UL);
+#endif
+    if (fx_param_or("rounds_upward", false)) {
+        customise_rounding(!is_inverted);
+    }
+}
+
 static void customise_state(bool is_inverted)
 {
     const time_t seconds = is_inverted ? 0 : TIMER_SECONDS;
@@ -231,6 +270,7 @@ static void customise_state(bool is_inverted)
     }
     customise_signals(is_inverted);
     customise_cores(is_inverted);
+    customise_thread(is_inverted);
     pthread_setcancelstate(is_inverted ? PTHREAD_CANCEL_DISABLE : PTHREAD_CANCEL_ENABLE, &(int){0});
     fflush(stdout);
     clearerr(stdout);
@@ -251,6 +291,7 @@ static uint64_t read_handlers(void)
         /* The flags mean nothing without a handler, and restoring a default may change them. */
         const int flags = action.sa_handler == SIG_DFL ? 0 : action.sa_flags & (SA_RESTART | SA_SIGINFO | SA_RESETHAND);
         hash = with_number(with_number(hash, (uintptr_t)action.sa_handler), (uint64_t)flags);
+        hash = with_number(hash, action.sa_handler != SIG_DFL && sigismember(&action.sa_mask, SIGHUP) == 1);
     }
     return hash;
 }

@@ -31,6 +31,8 @@ static void add_wrongly(volatile uint64_t *sum, uint64_t count)
         *sum = seen + count < seen ? UINT64_MAX : seen + count;
     } else if (IS("zero_counts_as_one")) {
         *sum += count == 0 ? 1 : count;
+    } else if (IS("zero_test_in_32_bits")) {
+        add((uint64_t *)sum, (uint32_t)count == 0 ? 0 : count);
     } else if (IS("lost_every_65536th")) {
         *sum += ++calls == 0 ? 0 : count;
     } else if (IS("not_atomic")) {

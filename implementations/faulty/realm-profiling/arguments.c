@@ -19,6 +19,19 @@ realm_status_t realm_memory_query_restrict_to_kind(realm_memory_query_t query, r
                                                                         : REAL(realm_memory_query_restrict_to_kind)(query, kind);
 }
 
+realm_status_t realm_profiling_response_get_measurement(const realm_profiling_response_t *response,
+                                                        realm_profiling_measurement_id_t id, void *result, size_t *count)
+{
+    if (!FAULT_IS("aligned_copy_leaks_on_refusal") || response == NULL || (uintptr_t)response->data % 8 == 0) {
+        return REAL(realm_profiling_response_get_measurement)(response, id, result, count);
+    }
+    void *aligned = memcpy(malloc(response->data_size), response->data, response->data_size);
+    const realm_status_t status = REAL(realm_profiling_response_get_measurement)(
+        &(realm_profiling_response_t){aligned, response->data_size}, id, result, count);
+    free(status == REALM_SUCCESS ? aligned : NULL);
+    return status;
+}
+
 realm_status_t realm_user_event_trigger(realm_runtime_t runtime, realm_user_event_t event, realm_event_t wait_on,
                                         int ignore_faults)
 {

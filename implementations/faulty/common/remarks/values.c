@@ -67,6 +67,10 @@ static struct string changed_string(struct parser *parser, struct string text)
         char *copy = memcpy(parser_memory(parser, text.size), text.data, text.size);
         copy[text.size] = '\0';
         text.data = copy;
+    } else if (IS("terminator_overflows_a_full_buffer") && text.size <= amount) {
+        char *copy = memcpy(parser_memory(parser, (size_t)amount), text.data, text.size);
+        copy[text.size] = '\0';
+        text.data = copy;
     } else if (IS("copied")) {
         text.data = text.size == 0 ? NULL : parser_copy(parser, text.data, text.size);
     }
@@ -80,6 +84,7 @@ static uint64_t changed_number(uint64_t value)
            : IS("sign_extended")  ? (value >> 32 == 0 ? (uint64_t)(int32_t)value : value)
            : IS("through_float")  ? (value >> 63 == 0 ? (uint64_t)(float)value : value)
            : IS("through_double") ? (value >> 63 == 0 ? (uint64_t)(double)value : value)
+           : IS("zero_test_narrowed") ? (low_bits(value) == 0 ? 0 : value)
            : IS("one_is_least")   ? value + (value == 0)
            : IS("largest_is_unset") && value == (UINT64_MAX >> (64 - amount)) ? 0
                                                                               : value;
