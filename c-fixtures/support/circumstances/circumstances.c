@@ -1,6 +1,7 @@
 #include "circumstances.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -70,6 +71,12 @@ static void with_closed_stdin(void (*body)(void))
 static void enter_locale_by(bool (*enter)(const char *name), const char *parameter)
 {
     if (enter(fx_has_param(parameter) ? fx_param_text(parameter) : FX_TURKISH)) {
+#if defined(__GLIBC__)
+        /* While it is set, glibc's newlocale leaks a copy at each call, for which a ledger would blame the library. */
+        if (fx_has_param("rounds")) {
+            unsetenv("LOCPATH");
+        }
+#endif
         return;
     }
 #if defined(_WIN32) || (defined(__linux__) && !defined(__GLIBC__))

@@ -1,7 +1,6 @@
 #include "leaks.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
@@ -158,8 +157,6 @@ fx_growth fx_observe_leaks(void (*round)(void *), void *argument, int64_t rounds
 #if defined(__GLIBC__)
     /* Otherwise glibc maps 64 MiB more whenever more threads than ever happen to allocate at once. */
     mallopt(M_ARENA_MAX, 1);
-    /* A locale circumstance sets it, and glibc's newlocale then leaks a copy at each call. */
-    unsetenv("LOCPATH");
 #endif
     /* What the first call sets up, such as a thread for each core, counts towards no ceiling. */
     run_window(&ledger, round, argument, 1);
