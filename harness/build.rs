@@ -2,14 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::Write as _;
-use std::io::Write as _;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
-use flate2::Compression;
-use flate2::write::GzEncoder;
+use miniz_oxide::deflate::compress_to_vec;
 use walkdir::WalkDir;
 
 const SUITE_FOLDERS: [&str; 5] = ["cases", "c-fixtures", "include", "platforms", "implementations"];
@@ -70,7 +68,7 @@ fn main() -> Result<()> {
     for (table, listing) in [("PACKED_SUITE", suite), ("PACKED_SOURCES", sources)] {
         let contents: Vec<Vec<u8>> = listing.values().map(fs::read).collect::<Result<_, _>>()?;
         let sizes: Vec<_> = listing.keys().zip(contents.iter().map(Vec::len)).collect();
-        let path = out.join(format!("{table}.gz"));
+        let path = out.join(format!("{table}.deflate"));
         compress(&contents.concat(), &path)?;
         writeln!(code, "static {table}: Packed = Packed {{ sizes: &{sizes:?}, bytes: include_bytes!({path:?}) }};")?;
     }
@@ -160,7 +158,7 @@ fn build_libraries(workspace: &Path, packed: &Path, target: &str, apis: &[&str])
     let names = |suffix: &str| apis.iter().map(|api| format!("lib{}.{suffix}", library_name(api))).collect::<Vec<_>>();
     let (shared, archives) = (names(shared_suffix), names("a"));
     let all = shared.iter().chain(&archives).cloned().chain([POOL.to_owned()]);
-    let listing: Listing = all.map(|name| (name.clone(), packed.join(name + ".gz"))).collect();
+    let listing: Listing = all.map(|name| (name.clone(), packed.join(name + ".deflate"))).collect();
 
     let modified = |path: &Path| fs::metadata(path).and_then(|status| status.modified()).ok();
     if shared.iter().chain(&archives).any(|name| modified(&built(name)) >= modified(&listing[POOL])) {
@@ -219,10 +217,8 @@ impl Pool {
 }
 
 fn compress(bytes: &[u8], path: &Path) -> Result<()> {
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::new(6));
-    encoder.write_all(bytes)?;
     let partial = path.with_extension("partial");
-    fs::write(&partial, encoder.finish()?)?;
+    fs::write(&partial, compress_to_vec(bytes, 6))?;
     Ok(fs::rename(partial, path)?)
 }
 

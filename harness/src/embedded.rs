@@ -1,10 +1,7 @@
-//! What the build script put into the binary. `REFERENCE_LIBRARIES` are gzip-compressed, and an archive
+//! What the build script put into the binary. `REFERENCE_LIBRARIES` are deflated, and an archive
 //! among them is a list of ranges of the one named `pool`, as pairs of little-endian `u32`.
 
-use std::io::Read;
 use std::sync::LazyLock;
-
-use flate2::read::GzDecoder;
 
 include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
 
@@ -29,7 +26,5 @@ impl Packed {
 }
 
 pub fn inflate(embedded: &[u8]) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    GzDecoder::new(embedded).read_to_end(&mut bytes).expect("the build script compressed this");
-    bytes
+    miniz_oxide::inflate::decompress_to_vec(embedded).expect("the build script compressed this")
 }

@@ -26,6 +26,7 @@ pub struct Finding {
 }
 
 /// The headers that one implementation of one API is called through.
+#[derive(Clone)]
 pub struct Inspector {
     pub(super) builder: Arc<Builder>,
     pub(super) api: Arc<Api>,

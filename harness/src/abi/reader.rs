@@ -1,9 +1,8 @@
 //! Has bindgen read the shipped headers and the implementer's, as the target's compiler would see them.
 
 use std::ffi::OsString;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use bindgen::{Builder as Bindgen, EnumVariation, Formatter};
 use itertools::Itertools;
 
@@ -12,7 +11,7 @@ use super::inspector::Inspector;
 use super::interface::{Interface, MACRO_PREFIX, TARGET_FACTS};
 use crate::build::header_folders_in;
 use crate::model::Unjudged;
-use crate::process::{run_quietly, scratch_folder};
+use crate::process::{run_quietly, scratch_folder, unless_it_panics};
 
 /// Of a compiler's options, those that change what a header means. libclang may not know the others.
 const WITH_A_VALUE: [&str; 3] = ["-D", "-U", "-include"];
@@ -20,8 +19,16 @@ const SWITCHES: [&str; 6] = ["-m32", "-m64", "-fshort-enums", "-fpack-struct", "
 
 /// The shipped interface, then the implementer's.
 pub fn read_both(inspector: &Inspector) -> Result<(Interface, Interface), Unjudged> {
-    // bindgen would panic instead.
-    if !clang_sys::is_loaded() && clang_sys::load().is_err() {
+    let inspector = inspector.clone();
+    match unless_it_panics(move || load_and_read(&inspector)) {
+        Ok(Some(outcome)) => outcome,
+        Ok(None) => Err(Unjudged::Inconclusive("bindgen gave up on the headers".to_owned())),
+        Err(error) => Err(Unjudged::Inconclusive(format!("cannot start a thread to read the headers: {error}"))),
+    }
+}
+
+fn load_and_read(inspector: &Inspector) -> Result<(Interface, Interface), Unjudged> {
+    if clang_sys::load().is_err() {
         return Err(Unjudged::gap(
             "comparing headers needs libclang",
             "install it, or set LIBCLANG_PATH to its folder",
@@ -67,8 +74,7 @@ fn reader(inspector: &Inspector, flags: &[OsString]) -> Result<Bindgen> {
 
 fn parse(inspector: &Inspector, reader: Bindgen, code: String) -> Result<Interface> {
     let source = inspector.builder.generated(&(code + TARGET_FACTS))?;
-    let generate = AssertUnwindSafe(|| reader.header(source.to_string_lossy()).generate());
-    let bindings = catch_unwind(generate).map_err(|_| anyhow!("bindgen gave up on them"))??;
+    let bindings = reader.header(source.to_string_lossy()).generate()?;
     Interface::from_bindings(&bindings.to_string())
 }
 

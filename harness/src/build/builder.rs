@@ -14,7 +14,7 @@ use super::objects::Compilation;
 use super::target::Target;
 use super::toolchain::Toolchain;
 use crate::memo::Memo;
-use crate::process::run_tool;
+use crate::process::{in_parallel, run_tool};
 use crate::suite::SuiteFiles;
 
 pub struct Builder {
@@ -87,9 +87,9 @@ impl Builder {
         })
     }
 
-    /// The sources that every fixture is linked with.
-    pub fn support_sources(&self) -> &[PathBuf] {
-        &self.support
+    /// What every fixture is linked with.
+    pub fn support_objects(&self, jobs: usize) -> Result<Vec<PathBuf>> {
+        in_parallel(&self.support, jobs, |source| self.support_object(source))
     }
 
     /// Compiles a file that needs the fixture support's headers and no others.

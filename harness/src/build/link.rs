@@ -128,16 +128,14 @@ impl Linkage {
         self.programs.get(fixture.to_owned(), || {
             let mut flags = self.flags.clone();
             flags.extend((self.dump.as_deref() == Some(fixture)).then(|| "-O2".into()));
-            let compile = |source: &str| builder.object(&builder.tree.join("c-fixtures").join(source), &flags);
-            let objects: Vec<_> = self.sources_of(fixture).map(compile).try_collect()?;
+            let objects = compile(builder, &mut self.sources_of(fixture), &flags)?;
             self.line.link(builder, fixture, &objects).with_context(|| format!("cannot link c-fixtures/{fixture}"))
         })
     }
 
     /// The executable for sources that no case names, likewise relative.
     pub fn program_of(&self, builder: &Builder, name: &str, sources: &[String]) -> Result<PathBuf> {
-        let compile = |source: &String| builder.object(&builder.tree.join("c-fixtures").join(source), &self.flags);
-        self.line.link(builder, name, &sources.iter().map(compile).collect::<Result<Vec<_>>>()?)
+        self.line.link(builder, name, &compile(builder, &mut sources.iter().map(String::as_str), &self.flags)?)
     }
 
     /// Why the implementation's own headers keep this fixture from being built, if they do.
@@ -164,6 +162,10 @@ impl Linkage {
         let is_absent = |name: &&String| self.suppliers[*name].is_none() || self.stubs.contains(name);
         self.suppliers.keys().filter(is_absent).map(String::as_str)
     }
+}
+
+fn compile(builder: &Builder, sources: &mut dyn Iterator<Item = &str>, flags: &[OsString]) -> Result<Vec<PathBuf>> {
+    sources.map(|source| builder.object(&builder.tree.join("c-fixtures").join(source), flags)).collect()
 }
 
 /// What the implementation calls the functions of the APIs that it may serve.

@@ -16,7 +16,7 @@ use super::dlls;
 use super::library::{Form, Library, defined_by_program};
 use super::parts::{Part, traced_files};
 use super::target::system_libraries;
-use crate::process::{in_parallel, run_tool};
+use crate::process::run_tool;
 use crate::suite::Manifest;
 
 pub const EMPTY_PROGRAM: &str = "int main(void) { return 0; }\n";
@@ -43,7 +43,7 @@ impl LinkLine {
             ensure!(named.exists(), "there is no library {}{}", named.display(), manifest.install_advice());
             parts.extend(Part::all_of(builder, named).with_context(|| format!("cannot use {}", named.display()))?);
         }
-        let objects = in_parallel(builder.support_sources(), jobs, |source| builder.support_object(source))?;
+        let objects = builder.support_objects(jobs)?;
         for part in &parts {
             let ours = builder.library(objects.first().context("the suite has no fixture support")?)?.machine;
             if let Some((theirs, ours)) = part.library.machine.zip(ours).filter(|(theirs, ours)| theirs != ours) {

@@ -1,5 +1,6 @@
 //! Finds which file supplies each function: from symbol tables, and from the target's own loader.
 
+use std::cell::LazyCell;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -38,14 +39,14 @@ pub fn find(
     let program = line.trial_link(builder, &[locator], &defined);
     let program = program.with_context(|| format!("cannot link to {}", manifest.name))?;
     let loaded = ask_loader(execute, manifest, &program, symbols, bind_now)?;
-    let is_linked_in = |symbol: &str| defined_by_program(&program).is_ok_and(|defined| defined.contains(symbol));
+    let linked_in = LazyCell::new(|| defined_by_program(&program).unwrap_or_default());
     let supplier = |(symbol, loaded): (&&str, Option<PathBuf>)| {
         let Some(part) = line.first_to_define(symbol) else {
             return Ok(loaded.map(|file| Supplier { file, is_dependency: true }));
         };
         let is_named = |file: &PathBuf| line.parts.iter().any(|part| part.library.path == *file);
         let intruder = loaded.and_then(|file| fs::canonicalize(file).ok()).filter(|file| !is_named(file));
-        if let Some(intruder) = intruder.filter(|_| part.library.form == Form::Shared || !is_linked_in(symbol)) {
+        if let Some(intruder) = intruder.filter(|_| part.library.form == Form::Shared || !linked_in.contains(*symbol)) {
             bail!(
                 "the loader takes {symbol} from {}, not {}; is it preloaded, or named in the flags?",
                 intruder.display(),

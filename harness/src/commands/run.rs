@@ -48,13 +48,16 @@ fn run(arguments: &Arguments) -> Result<Results> {
     let session = Session::open(setup)?;
     let candidate =
         Candidate::new(&session, subject)?.rerun_with([subject.to_arguments(), comparison.to_arguments()].concat());
-    let inputs = Inputs::gather(&candidate, &comparison.inputs, selection)?;
-    let plan = match inputs.are_all_that_is_chosen(selection) {
-        true => Plan::of(Vec::new(), selection),
-        // Header cases observe nothing, so there is nothing to compare.
-        false => candidate.runnable_plan(selection, comparison.against.is_none())?,
-    };
-    let other = comparison.other(&session, &plan, &inputs)?;
+    let (inputs, plan) = session.while_warming_up(|| {
+        let inputs = Inputs::gather(&candidate, &comparison.inputs, selection)?;
+        let plan = match inputs.are_all_that_is_chosen(selection) {
+            true => Plan::of(Vec::new(), selection),
+            // Header cases observe nothing, so there is nothing to compare.
+            false => candidate.runnable_plan(selection, comparison.against.is_none())?,
+        };
+        anyhow::Ok((inputs, plan))
+    })?;
+    let other = comparison.other(&candidate, &plan, &inputs)?;
     let own_files = [&candidate].into_iter().chain(&other).flat_map(Candidate::own_files).collect_vec();
     let own_files = own_files.iter().map(PathBuf::as_path).chain(comparison.against.iter().map(Path::new));
     arguments.outputs.check(own_files.chain(inputs.paths()))?;

@@ -14,9 +14,10 @@ use anyhow::Result;
 pub use cases::Against;
 pub use inputs::Inputs;
 
-use crate::engine::{Candidate, Session};
+use crate::engine::Candidate;
 use crate::model::Subject;
 use crate::plan::Plan;
+use crate::process::in_parallel;
 
 #[derive(clap::Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Comparing with another implementation")]
@@ -31,7 +32,7 @@ pub struct Comparison {
 
 impl Comparison {
     /// The implementation to compare with, linked, if anything is to be compared.
-    pub fn other<'s>(&self, session: &'s Session, plan: &Plan, inputs: &Inputs) -> Result<Option<Candidate<'s>>> {
+    pub fn other<'s>(&self, ours: &Candidate<'s>, plan: &Plan, inputs: &Inputs) -> Result<Option<Candidate<'s>>> {
         let subject = match &self.against {
             None if self.inputs.is_empty() => return Ok(None),
             Some(path) if crate::build::is_library(path.as_ref()) => {
@@ -39,11 +40,11 @@ impl Comparison {
             }
             choice => Subject { implementation: choice.clone(), ..Subject::default() },
         };
-        let other = Candidate::new(session, &subject)?;
+        let other = Candidate::new(ours.session(), &subject)?;
         let of_inputs = inputs.counts().into_iter().map(|(api, _)| api);
         let compared = plan.api_ids().filter(|_| self.against.is_some()).cloned().chain(of_inputs);
         for api in other.api_ids(&compared.collect::<Vec<_>>())? {
-            other.prepared(&api)?;
+            in_parallel(&[&other, ours], ours.session().setup().jobs(), |side| side.prepared(&api))?;
         }
         Ok(Some(other))
     }

@@ -177,6 +177,7 @@ impl<'s> Candidate<'s> {
 
     fn plan_of(&self, ids: &[ApiId], selection: &Selection, with_header_cases: bool) -> Result<Plan> {
         self.check_declarations(ids)?;
+        in_parallel(ids, self.session.setup().jobs(), |id| self.suite().api(id))?;
         let headers = match self.manifest.include.is_empty() {
             _ if !with_header_cases => HeaderCases::None,
             true => HeaderCases::OfShippedHeaders,

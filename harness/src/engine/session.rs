@@ -91,6 +91,17 @@ impl Session {
         })
     }
 
+    /// Does `work` while a spare processor asks the compiler and checks the cache. An error waits for whoever needs them.
+    pub fn while_warming_up<T>(&self, work: impl FnOnce() -> T) -> T {
+        std::thread::scope(|scope| {
+            if self.setup.jobs() > 1 {
+                let warm_up = || drop(self.builder().and_then(|builder| builder.support_objects(1)));
+                let _ = std::thread::Builder::new().spawn_scoped(scope, warm_up);
+            }
+            work()
+        })
+    }
+
     pub fn launcher(&self) -> Result<Arc<Launcher>> {
         self.launcher_for(false)
     }

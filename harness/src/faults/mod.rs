@@ -7,7 +7,6 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use itertools::Itertools;
-use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::engine::Session;
@@ -29,10 +28,11 @@ pub struct Request<'a> {
 }
 
 /// What `tickproof faults --json` writes.
-#[derive(JsonSchema, Serialize)]
-#[schemars(rename = "Faults")]
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, schemars(rename = "Faults"))]
 pub struct Report {
-    #[schemars(extend("const" = FORMAT))]
+    #[cfg_attr(test, schemars(extend("const" = FORMAT)))]
     format: u32,
     faults: Vec<Trial>,
     variants: Vec<Trial>,

@@ -2,7 +2,6 @@
 
 use anyhow::{Result, ensure};
 use itertools::Itertools;
-use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Request;
@@ -13,7 +12,8 @@ use crate::model::{ApiId, CaseId, CaseResult, Level, RequirementId, Verdict};
 use crate::report::{self, failure};
 use crate::suite::{Api, Case, Manifest, Wrapper};
 
-#[derive(JsonSchema, Serialize)]
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Trial {
     id: String,
     api: ApiId,

@@ -2,14 +2,14 @@
 
 use anyhow::{Result, ensure};
 use itertools::Itertools;
-use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::text::{count, printable};
 use super::{CaseResult, Level, Results, Verdict};
 
 /// Ordered from the best, so that the worst of several runs is their maximum.
-#[derive(Clone, Copy, Debug, Eq, JsonSchema, Ord, PartialEq, PartialOrd, Serialize)]
+#[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Status {
     Conforms,
@@ -29,7 +29,8 @@ impl Status {
     }
 }
 
-#[derive(Debug, JsonSchema, Serialize)]
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Conclusion {
     pub status: Status,
     /// They follow the implementation's name.

@@ -1,12 +1,12 @@
 //! The bytes that a library was given, as reports show them.
 
 use bstr::ByteSlice;
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 const KEPT_BYTES: usize = 1024;
 
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Given {
     /// Up to 1,024 bytes, written as a case's `escaped` input is.

@@ -2,7 +2,6 @@
 
 use indexmap::IndexMap;
 use itertools::Itertools;
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::text::{printable, shell_line};
@@ -13,9 +12,10 @@ pub const FORMAT: u32 = 1;
 const MOST_NAMED_WORDS: usize = 6;
 
 /// What `tickproof run --json` writes.
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Results {
-    #[schemars(extend("const" = FORMAT))]
+    #[cfg_attr(test, schemars(extend("const" = FORMAT)))]
     pub format: u32,
     pub implementation: String,
     pub platform: String,
@@ -59,7 +59,8 @@ pub struct Results {
     pub seconds: f64,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Toolchain {
     pub tickproof: String,
@@ -68,7 +69,8 @@ pub struct Toolchain {
     pub runner: Option<String>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct ApiReport {
     pub id: ApiId,
@@ -78,7 +80,8 @@ pub struct ApiReport {
     pub requirements: Vec<Requirement>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct FunctionReport {
     pub name: String,
@@ -94,11 +97,12 @@ pub struct FunctionReport {
     pub hint: Option<String>,
 }
 
-#[derive(Clone, Debug, Deserialize, JsonSchema, Serialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct PropertyReport {
     pub name: String,
     pub summary: String,
-    #[schemars(with = "serde_json::Value")]
+    #[cfg_attr(test, schemars(with = "serde_json::Value"))]
     pub value: Value,
     /// `declared`, `platform`, `probed`, or `default` with the reason if a probe gave no answer.
     pub origin: String,
@@ -107,7 +111,8 @@ pub struct PropertyReport {
     pub is_feature: bool,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct CaseResult {
     pub id: CaseId,
     pub verdict: Verdict,
@@ -154,7 +159,7 @@ pub struct CaseResult {
     pub hint: Option<String>,
     /// Long lists and texts are abridged. For an `info` case, those that it shows.
     #[serde(default)]
-    #[schemars(with = "serde_json::Map<String, serde_json::Value>")]
+    #[cfg_attr(test, schemars(with = "serde_json::Map<String, serde_json::Value>"))]
     pub observations: Record,
     /// The observations differ between runs, so comparing them means nothing.
     #[serde(default)]
@@ -164,7 +169,7 @@ pub struct CaseResult {
     pub input: Option<Given>,
     /// The case's parameters, if the library did wrong.
     #[serde(default, skip_serializing_if = "Record::is_empty")]
-    #[schemars(with = "serde_json::Map<String, serde_json::Value>")]
+    #[cfg_attr(test, schemars(with = "serde_json::Map<String, serde_json::Value>"))]
     pub params: Record,
     /// The end of what the process printed, if the library did wrong.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -177,7 +182,8 @@ pub struct CaseResult {
     pub rerun: String,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct FailedCheck {
     pub check: String,
@@ -197,7 +203,8 @@ pub struct FailedCheck {
     pub side: Option<String>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Repeats {
     pub runs: usize,

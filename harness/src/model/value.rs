@@ -4,8 +4,9 @@ use std::fmt;
 
 use indexmap::IndexMap;
 use itertools::Itertools;
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use serde_untagged::UntaggedEnumVisitor;
 
 pub type Record = IndexMap<String, Value>;
 
@@ -127,17 +128,41 @@ impl Serialize for Value {
 
 impl<'de> Deserialize<'de> for Value {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        UntaggedEnumVisitor::new()
-            .unit(|| Ok(Value::None))
-            .bool(|value| Ok(Value::Bool(value)))
-            .i128(|value| Ok(Value::Int(value)))
-            .f64(|value| Ok(Value::Real(value)))
-            .string(|value| Ok(Value::Text(value.to_owned())))
-            .seq(|items| items.deserialize().map(Value::List))
-            // TOML has no null, so the empty table stands for it.
-            .map(|fields| {
-                fields.deserialize().map(|f: Record| if f.is_empty() { Value::None } else { Value::Record(f) })
-            })
-            .deserialize(deserializer)
+        deserializer.deserialize_any(ValueVisitor)
+    }
+}
+
+struct ValueVisitor;
+
+macro_rules! visit {
+    ($($method:ident($kind:ty) => $variant:ident),*) => {$(
+        fn $method<E>(self, value: $kind) -> Result<Value, E> {
+            Ok(Value::$variant(value.into()))
+        }
+    )*};
+}
+
+impl<'de> Visitor<'de> for ValueVisitor {
+    type Value = Value;
+
+    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("a boolean, a number, a string, a list or a table")
+    }
+
+    visit!(visit_bool(bool) => Bool, visit_f64(f64) => Real, visit_str(&str) => Text);
+    visit!(visit_i64(i64) => Int, visit_u64(u64) => Int, visit_i128(i128) => Int);
+
+    fn visit_unit<E>(self) -> Result<Value, E> {
+        Ok(Value::None)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Value, A::Error> {
+        Vec::deserialize(SeqAccessDeserializer::new(items)).map(Value::List)
+    }
+
+    /// TOML has no null, so the empty table stands for it.
+    fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<Value, A::Error> {
+        let fields = Record::deserialize(MapAccessDeserializer::new(fields))?;
+        Ok(if fields.is_empty() { Value::None } else { Value::Record(fields) })
     }
 }

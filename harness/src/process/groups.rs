@@ -13,6 +13,7 @@ use nix::sys::signal::{Signal, killpg};
 use nix::sys::wait::waitpid;
 use nix::unistd::Pid;
 
+use super::panics::take_over_panics;
 use super::signals::on_interrupt;
 
 const INTERRUPTED_STATUS: i32 = 130;
@@ -66,17 +67,21 @@ fn prepare() {
         // Crashes are routine here, and children inherit the limit.
         let _ = getrlimit(Resource::RLIMIT_CORE).and_then(|(_, hard)| setrlimit(Resource::RLIMIT_CORE, 0, hard));
         // Children in their own groups miss the terminal's Ctrl-C.
-        on_interrupt(|| {
-            let _closed = GATE.write();
-            for id in lock(&LIVE).iter() {
-                let _ = killpg(*id, Signal::SIGKILL);
-                let _ = nix::sys::signal::kill(*id, Signal::SIGKILL);
-                let _ = waitpid(*id, None);
-            }
-            clean_up();
-            std::process::exit(INTERRUPTED_STATUS);
-        });
+        on_interrupt(|| abandon(INTERRUPTED_STATUS));
+        take_over_panics();
     });
+}
+
+/// Ends the process at once, with nothing left behind.
+pub(super) fn abandon(status: i32) -> ! {
+    let _closed = GATE.write();
+    for id in lock(&LIVE).iter() {
+        let _ = killpg(*id, Signal::SIGKILL);
+        let _ = nix::sys::signal::kill(*id, Signal::SIGKILL);
+        let _ = waitpid(*id, None);
+    }
+    clean_up();
+    std::process::exit(status)
 }
 
 /// Makes processes that escape their group become our children, for [`clean_up`] to find.

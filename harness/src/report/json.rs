@@ -1,6 +1,5 @@
 //! The results as a file, with what follows from them, so that a script need not work that out.
 
-use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::merge::Run;
@@ -8,8 +7,9 @@ use super::{defects, failure};
 use crate::model::{CaseId, Conclusion, Results};
 
 /// What `tickproof run --json` writes.
-#[derive(JsonSchema, Serialize)]
-#[schemars(rename = "Results")]
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, schemars(rename = "Results"))]
 pub struct Document<'a> {
     #[serde(flatten)]
     results: &'a Results,
@@ -23,7 +23,8 @@ pub struct Document<'a> {
     defects: Vec<Defect<'a>>,
 }
 
-#[derive(JsonSchema, Serialize)]
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 struct Defect<'a> {
     /// The baseline's reason, or else the rule.
     title: String,

@@ -4,18 +4,17 @@ use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 
 use super::checkers::{SETTINGS, with_checks};
-use crate::memo::Memo;
+use super::folders::{Folders, WORK};
 use crate::model::text::shell_line;
 use crate::model::{Execution, Finished, Invocation, Observations, Runner, SIMULATE_VARIABLE, Setup};
-use crate::process::{self, Limits, remove_folder, scratch_folder};
+use crate::process::{self, Limits};
 
 /// What a case's folder may hold. `fx_limits.c` holds any one file to the same, the observations too.
 const DISK_MIB: u64 = 256;
@@ -28,14 +27,12 @@ pub struct Launcher {
     runner: Runner,
     timeout: Duration,
     memory_mib: u64,
-    scratch: Memo<(), PathBuf>,
-    folders_made: AtomicUsize,
+    folders: Folders,
 }
 
 impl Launcher {
     pub fn new(runner: Runner, setup: &Setup) -> Launcher {
-        let (scratch, folders_made) = Default::default();
-        Launcher { runner, timeout: setup.timeout(), memory_mib: setup.memory_mib(), scratch, folders_made }
+        Launcher { runner, timeout: setup.timeout(), memory_mib: setup.memory_mib(), folders: Folders::default() }
     }
 
     pub fn runner_environment(&self) -> &[(&'static str, OsString)] {
@@ -79,18 +76,9 @@ impl Launcher {
         Ok(once()?.0)
     }
 
-    /// Lends a folder that has an empty `work` in it, and then removes it.
+    /// Lends a folder for [`Launcher::run_in`].
     pub fn in_folder<T>(&self, body: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
-        let make = || {
-            let number = self.folders_made.fetch_add(1, Ordering::Relaxed);
-            let folder = self.scratch.get((), || Ok(scratch_folder()?))?.join(number.to_string());
-            fs::create_dir_all(folder.join("work"))?;
-            anyhow::Ok(folder)
-        };
-        let folder = make().with_context(|| format!("cannot make a folder in {}", std::env::temp_dir().display()))?;
-        let result = body(&folder);
-        remove_folder(&folder);
-        result
+        self.folders.lend(body)
     }
 
     pub fn run_in(
@@ -111,7 +99,7 @@ impl Launcher {
         channel: &Path,
         time: Duration,
     ) -> Result<(Finished, bool)> {
-        let work = folder.join("work");
+        let work = folder.join(WORK);
         let runner = &self.runner;
         let mut words = runner.words.iter().map(OsString::as_os_str).chain([invocation.program.as_os_str()]);
         let mut command = Command::new(words.next().context("a fixture has a program")?);

@@ -186,8 +186,7 @@ pub fn load(files: &SuiteFiles, id: &ApiId, outline: &Outline) -> Result<Api> {
     api.cases.extend(circumstanced);
 
     api.fixture_sources = fixtures.sources_of_each(&api);
-    let calls =
-        |that: &Fixture| api.functions.keys().filter(|name| that.identifiers.contains(*name)).cloned().collect();
+    let calls = |that: &Fixture| api.functions.keys().filter(|name| that.mentions(name)).cloned().collect();
     api.fixture_calls = fixtures.scanned.iter().map(|(name, fixture)| (name.clone(), calls(fixture))).collect();
     let used = api.scripts().map(|script| &script.fixture).unique().map(|name| &fixtures.scanned[name]).collect_vec();
     headers_origin.iter().try_for_each(|origin| header_cases::add(&mut api, origin))?;
@@ -198,7 +197,7 @@ pub fn load(files: &SuiteFiles, id: &ApiId, outline: &Outline) -> Result<Api> {
     if let Some((id, origin)) = declared.iter().find(|(id, _)| !covered.contains(id) && !api.requirements[id].draft) {
         return Err(origin.error(format!("no case covers the requirement `{id}`")));
     }
-    let is_called = |name: &String| used.iter().any(|fixture| fixture.identifiers.contains(name));
+    let is_called = |name: &String| used.iter().any(|fixture| fixture.mentions(name));
     let is_drafted = |name: &String| api.requirements.values().any(|rule| rule.draft && rule.functions.contains(name));
     match file.functions.iter().find(|(name, _)| !is_called(name) && !is_drafted(name)) {
         Some((name, function)) => Err(document.error(function, format!("no case calls the function `{name}`"))),

@@ -85,7 +85,7 @@ impl<'a> Circumstances<'a> {
         for (plain, script) in self.matching(document, &spec.cases)? {
             let mut script = script.clone();
             let mut parts = vec![scan(&script.fixture)?];
-            if !parts[0].identifiers.contains(ENTRY) {
+            if !parts[0].mentions(ENTRY) {
                 script.sources.push(AROUND_MAIN.to_owned());
                 parts.push(scan(AROUND_MAIN)?);
             }

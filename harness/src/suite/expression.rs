@@ -1,13 +1,14 @@
 //! Expressions over observations, parameters and properties.
 
 use std::fmt;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use anyhow::{Result, anyhow, bail, ensure};
 use itertools::Itertools;
 use minijinja::value::ValueKind;
 use minijinja::{Environment, ErrorKind, UndefinedBehavior, Value as Jinja};
 
+use crate::memo::Memo;
 use crate::model::Value;
 
 /// MiniJinja recurses once for each operator, on a worker's small stack.
@@ -52,13 +53,19 @@ static TOKEN: LazyLock<regex_lite::Regex> = LazyLock::new(|| {
 
 #[derive(Clone, Debug)]
 pub struct Expression {
-    source: String,
+    source: Arc<str>,
     /// The variables that it reads, in reading order.
     pub names: Vec<String>,
 }
 
 impl Expression {
     pub fn parse(source: &str) -> Result<Expression> {
+        // Rows and defaults give thousands of cases the same few expressions.
+        static PARSED: LazyLock<Memo<String, Expression>> = LazyLock::new(Memo::default);
+        PARSED.get(source.to_owned(), || Expression::parse_anew(source))
+    }
+
+    fn parse_anew(source: &str) -> Result<Expression> {
         // A path is one token, but each of its steps is an operator.
         let steps = |token: regex_lite::Match| match token.as_str() {
             text if text.starts_with(['"', '\'']) => 1,
@@ -70,12 +77,13 @@ impl Expression {
             "the expression is over the limit of {MOST_TOKENS} names, numbers and operators; split it with `let`"
         );
         let compiled = ENVIRONMENT.compile_expression(source).map_err(|error| explain(source, &error))?;
-        let unsliced = SLICE.replace_all(source, "");
-        let unsliced = ENVIRONMENT.compile_expression(&unsliced).map(|that| that.undeclared_variables(false));
+        let unsliced = source.contains(':').then(|| SLICE.replace_all(source, ""));
+        let unsliced =
+            unsliced.and_then(|text| Some(ENVIRONMENT.compile_expression(&text).ok()?.undeclared_variables(false)));
         let variables = compiled.undeclared_variables(false).into_iter().chain(unsliced.into_iter().flatten()).unique();
         let names = variables.filter(|name| ENVIRONMENT.globals().all(|(function, _)| function != name));
         Ok(Expression {
-            source: source.to_owned(),
+            source: source.into(),
             names: names.sorted_by_key(|name| (source.find(name.as_str()), name.clone())).collect(),
         })
     }

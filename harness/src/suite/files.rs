@@ -4,25 +4,30 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 
 use super::document::Document;
+use super::fixture::SourceFile;
 use crate::embedded;
+use crate::memo::Memo;
 
 const FOLDERS: [&str; 5] = ["cases", "c-fixtures", "include", "platforms", "implementations"];
 
+#[derive(Default)]
 pub struct SuiteFiles {
     contents: BTreeMap<String, Cow<'static, [u8]>>,
     /// Where the user's files really are, for messages.
     outside: HashMap<String, String>,
+    source_files: Memo<String, Arc<SourceFile>>,
 }
 
 impl SuiteFiles {
     pub fn open(overlay: Option<&Path>) -> Result<SuiteFiles> {
         let contents = embedded::SUITE.iter().map(|(path, bytes)| (path.to_string(), Cow::Borrowed(*bytes))).collect();
-        let mut files = SuiteFiles { contents, outside: HashMap::new() };
+        let mut files = SuiteFiles { contents, ..SuiteFiles::default() };
         if let Some(root) = overlay {
             files.lay_over(root).with_context(|| format!("cannot read the suite {}", root.display()))?;
         }
@@ -31,7 +36,7 @@ impl SuiteFiles {
 
     /// Only the files below `root`, which are a whole suite.
     pub fn open_alone(root: &Path) -> Result<SuiteFiles> {
-        let mut files = SuiteFiles { contents: BTreeMap::new(), outside: HashMap::new() };
+        let mut files = SuiteFiles::default();
         files.lay_over(root).with_context(|| format!("cannot read the suite {}", root.display()))?;
         Ok(files)
     }
@@ -101,7 +106,16 @@ impl SuiteFiles {
     }
 
     pub(super) fn document(&self, path: &str) -> Result<Document> {
-        Document::new(self.shown(path), self.get(path).with_context(|| format!("the suite has no {path}"))?)
+        Document::new(self.shown(path), self.demand(path)?)
+    }
+
+    pub(super) fn source_file(&self, path: &str) -> Result<Arc<SourceFile>> {
+        let read = || Ok(SourceFile::read(&String::from_utf8_lossy(self.demand(path)?)).into());
+        self.source_files.get(path.to_owned(), read)
+    }
+
+    fn demand(&self, path: &str) -> Result<&[u8]> {
+        self.get(path).with_context(|| format!("the suite has no {path}"))
     }
 }
 

@@ -1,20 +1,33 @@
 //! Reads a fixture's source for what it observes and calls, so that cases can be checked on loading.
 
 use std::collections::{BTreeSet, HashSet};
+use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 
 use super::files::{SuiteFiles, folder_of, resolve};
 
 #[derive(Debug, Default)]
 pub struct Fixture {
     pub observations: HashSet<String>,
-    pub identifiers: HashSet<String>,
     pub literals: HashSet<String>,
     /// The files that were read.
     pub paths: BTreeSet<String>,
     /// What `FX_SOURCE` names, relative to `c-fixtures/`.
     pub sources: BTreeSet<String>,
+    files: Vec<Arc<SourceFile>>,
+}
+
+/// What one C file holds. Most are part of many fixtures.
+#[derive(Debug, Default)]
+pub(super) struct SourceFile {
+    observations: Vec<String>,
+    identifiers: HashSet<String>,
+    literals: Vec<String>,
+    /// The names that it includes in quotes.
+    included: Vec<String>,
+    /// The names that it gives to `FX_SOURCE`.
+    linked: Vec<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -37,15 +50,16 @@ impl Fixture {
         pending.push(resolve("c-fixtures", name));
         let mut fixture = Fixture::default();
         while let Some(path) = pending.pop() {
-            let Some(bytes) = files.get(&path) else { bail!("the suite has no {path}") };
             if !fixture.paths.insert(path.clone()) {
                 continue;
             }
             let find = |name: &str| Fixture::find(files, &path, name);
-            let (included, linked) = fixture.absorb(&String::from_utf8_lossy(bytes));
-            pending.extend(included.iter().filter_map(|name| find(name)));
-            for name in linked {
-                let source = find(&name).filter(|source| source.starts_with("c-fixtures/"));
+            let file = files.source_file(&path)?;
+            fixture.observations.extend(file.observations.iter().cloned());
+            fixture.literals.extend(file.literals.iter().cloned());
+            pending.extend(file.included.iter().filter_map(|name| find(name)));
+            for name in &file.linked {
+                let source = find(name).filter(|source| source.starts_with("c-fixtures/"));
                 let source =
                     source.with_context(|| format!("{path} names the source {name}, which the suite lacks"))?;
                 // Those directly in support/ are in every fixture already.
@@ -54,6 +68,7 @@ impl Fixture {
                 }
                 pending.push(source);
             }
+            fixture.files.push(file);
         }
         fixture.sources.retain(|source| source != name && !sources.contains(source));
         Ok(fixture)
@@ -65,25 +80,30 @@ impl Fixture {
         folders.iter().map(|folder| resolve(folder, name)).find(|path| files.get(path).is_some())
     }
 
-    /// Returns the names that `source` includes in quotes, and those that it gives to `FX_SOURCE`.
-    fn absorb(&mut self, source: &str) -> (Vec<String>, Vec<String>) {
-        let (mut included, mut linked) = (Vec::new(), Vec::new());
+    pub fn mentions(&self, identifier: &str) -> bool {
+        self.files.iter().any(|file| file.identifiers.contains(identifier))
+    }
+}
+
+impl SourceFile {
+    pub(super) fn read(source: &str) -> SourceFile {
+        let mut file = SourceFile::default();
         let mut previous = [Token::Mark(';'); 2];
         let mut rest = source;
         while let Some(token) = next_token(&mut rest) {
             match (previous, token) {
-                ([Token::Mark('#'), Token::Word("include")], Token::Literal(name)) => included.push(name.to_owned()),
-                ([Token::Word("FX_SOURCE"), Token::Mark('(')], Token::Literal(name)) => linked.push(name.to_owned()),
+                ([Token::Mark('#'), Token::Word("include")], Token::Literal(name)) => file.included.push(name.into()),
+                ([Token::Word("FX_SOURCE"), Token::Mark('(')], Token::Literal(name)) => file.linked.push(name.into()),
                 ([Token::Word(call), Token::Mark('(')], Token::Literal(name)) if call.starts_with("FX_") => {
-                    self.observations.insert(name.to_owned());
+                    file.observations.push(name.to_owned());
                 }
-                (_, Token::Literal(text)) => drop(self.literals.insert(text.to_owned())),
-                (_, Token::Word(word)) => drop(self.identifiers.insert(word.to_owned())),
+                (_, Token::Literal(text)) => file.literals.push(text.to_owned()),
+                (_, Token::Word(word)) => drop(file.identifiers.insert(word.to_owned())),
                 (_, Token::Mark(_)) => {}
             }
             previous = [previous[1], token];
         }
-        (included, linked)
+        file
     }
 }
 

@@ -3,8 +3,9 @@
 use anyhow::{Context, Result, bail, ensure};
 use bstr::ByteVec;
 use itertools::Itertools;
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
-use serde_untagged::UntaggedEnumVisitor;
 
 use super::files::{SuiteFiles, resolve};
 
@@ -27,11 +28,25 @@ struct InputTable {
 
 impl<'de> Deserialize<'de> for InputSpec {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        UntaggedEnumVisitor::new()
-            .string(|text| Ok(InputTable { text: Some(text.to_owned()), ..InputTable::default() }))
-            .map(|table| table.deserialize())
-            .deserialize(deserializer)
-            .map(InputSpec)
+        deserializer.deserialize_any(InputVisitor).map(InputSpec)
+    }
+}
+
+struct InputVisitor;
+
+impl<'de> Visitor<'de> for InputVisitor {
+    type Value = InputTable;
+
+    fn expecting(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str("a string or a table")
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<InputTable, E> {
+        Ok(InputTable { text: Some(text.to_owned()), ..InputTable::default() })
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<InputTable, A::Error> {
+        InputTable::deserialize(MapAccessDeserializer::new(table))
     }
 }
 

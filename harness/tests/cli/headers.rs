@@ -66,6 +66,16 @@ fn without_libclang_comparisons_are_gaps_with_the_reason(typed: Bench) {
 }
 
 #[rstest]
+fn a_header_that_bindgen_panics_on_leaves_only_the_comparisons_unjudged(typed: Bench) {
+    typed.edit(OWN, "int toy_add(", "__extension__ typedef _Complex int gaussian;\nint toy_add(");
+    let outcome = run_own(&typed, &[]);
+    if !lacked_a_tool(&typed) {
+        outcome.exits(3).prints("bindgen gave up");
+        assert_eq!(with_verdict(&typed, "inconclusive"), ["declarations", "signatures", "layouts", "constants"]);
+    }
+}
+
+#[rstest]
 fn without_a_cxx_front_end_only_an_own_header_is_skipped(typed: Bench) {
     typed.write("cc.sh", "case \" $* \" in *' c++ '*) exit 1 ;; esac\nexec cc \"$@\"\n");
     typed.run(&["--lib", "libgood.so", "--cc", "sh cc.sh", "as_cxx"]).exits(0).prints("1 pass");

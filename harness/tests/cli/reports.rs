@@ -120,10 +120,9 @@ fn a_simulated_run_is_labelled_in_every_report(bench: Bench) {
 }
 
 #[rstest]
-fn the_published_schema_is_current(bench: Bench, #[values("results", "faults")] name: &str) {
-    let path = format!("docs/schemas/{name}.schema.json");
-    let is_current = bench.tickproof(&["schema", name]).stdout == fs::read_to_string(in_repository(&path)).unwrap();
-    assert!(is_current, "run `tickproof schema {name} > {path}`");
+fn schema_prints_the_published_one(bench: Bench, #[values("results", "faults")] name: &str) {
+    let published = fs::read_to_string(in_repository(&format!("docs/schemas/{name}.schema.json"))).unwrap();
+    assert_eq!(bench.tickproof(&["schema", name]).stdout, published);
 }
 
 #[rstest]

@@ -1,19 +1,21 @@
 //! Searches sixteen bytes at a time. Most strings end within the first step, where a call into `memchr` would
 //! cost more than the search.
 
-use wide::{i8x16, u8x16};
-
 const LANES: usize = 16;
 
 /// Where the first byte that `stops` marks is, or the length of `text`. `stops` must mark NUL.
+/// Without a branch in it, the compiler tests all lanes with vector instructions.
 #[inline(always)]
-fn first(text: &[u8], stops: impl Fn(i8x16) -> i8x16) -> usize {
+fn first(text: &[u8], stops: impl Fn(u8) -> bool) -> usize {
     let mut rest = text;
     loop {
-        let lanes = rest.first_chunk().copied().unwrap_or_else(|| padded(rest));
-        let marked = stops(u8x16::new(lanes).cast_signed()).to_bitmask();
+        let mut lanes = rest.first_chunk().copied().unwrap_or_else(|| padded(rest));
+        for lane in &mut lanes {
+            *lane = if stops(*lane) { u8::MAX } else { 0 };
+        }
+        let marked = u128::from_le_bytes(lanes);
         if marked != 0 {
-            return text.len() - rest.len() + marked.trailing_zeros() as usize;
+            return text.len() - rest.len() + (marked.trailing_zeros() / u8::BITS) as usize;
         }
         rest = &rest[LANES..];
     }
@@ -26,18 +28,13 @@ fn padded(tail: &[u8]) -> [u8; LANES] {
     lanes
 }
 
-#[inline(always)]
-fn splat(byte: u8) -> i8x16 {
-    i8x16::splat(byte.cast_signed())
-}
-
 /// The length of the leading run of printable ASCII that has none of `stops`.
 #[inline(always)]
 pub(super) fn printable_until<const N: usize>(text: &[u8], stops: [u8; N]) -> usize {
-    first(text, |bytes| {
+    first(text, |byte| {
         // Adding one makes DEL negative, as every byte above it is or becomes zero.
-        let unprintable = (bytes + splat(1)).simd_lt(splat(b' ' + 1));
-        stops.into_iter().fold(unprintable, |marked, stop| marked | bytes.simd_eq(splat(stop)))
+        let unprintable = byte.wrapping_add(1).cast_signed() <= b' '.cast_signed();
+        stops.iter().fold(unprintable, |marked, stop| marked | (byte == *stop))
     })
 }
 
@@ -65,5 +62,5 @@ fn first_character(text: &[u8]) -> Option<char> {
 /// How many spaces `text` starts with.
 #[inline(always)]
 pub(super) fn spaces(text: &[u8]) -> usize {
-    first(text, |bytes| !bytes.simd_eq(splat(b' ')))
+    first(text, |byte| byte != b' ')
 }
