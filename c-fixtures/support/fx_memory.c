@@ -84,7 +84,8 @@ static size_t span_of(size_t size)
     return (size + FRONT_MARGIN + page - 1) / page * page;
 }
 
-void *fx_guarded(size_t size)
+/* The first `filled` bytes are left for the caller to write. */
+static void *guarded(size_t size, size_t filled)
 {
     const size_t page = page_size();
     const size_t span = span_of(size);
@@ -93,8 +94,15 @@ void *fx_guarded(size_t size)
         !protect_pages(pages + page + span, page, ACCESS_NONE)) {
         fx_inconclusive("the system refused memory with guard pages");
     }
-    fx_poison(pages + page, span);
-    return pages + page + span - size;
+    unsigned char *block = pages + page + span - size;
+    fx_poison(pages + page, span - size);
+    fx_poison(block + filled, size - filled);
+    return block;
+}
+
+void *fx_guarded(size_t size)
+{
+    return guarded(size, 0);
 }
 
 bool fx_guard_intact(const void *block, size_t size)
@@ -136,7 +144,7 @@ const void *fx_input(size_t *size)
     }
     *size = (size_t)status.st_size;
     const size_t extent = *size + fx_odd_padding(*size);
-    void *block = fx_guarded(extent);
+    void *block = guarded(extent, *size);
     if (fread(block, 1, *size, file) != *size) {
         fx_broken("cannot read the input", path);
     }
