@@ -43,6 +43,8 @@ fn the_way_a_file_is_saved_makes_no_difference(#[case] document: &str) {
 #[case("''' inlined into '''", "' inlined into '")]
 #[case("'it''s'", "it's")]
 #[case("x'", "x'")]
+#[case("voilà\tÅ𐐀", "voilà\tÅ𐐀")]
+#[case("'é''中 '", "é'中 ")]
 #[case("~", "~")]
 #[case("a#b:c", "a#b:c")]
 #[case(r#""""#, "")]
