@@ -44,7 +44,7 @@ impl<'a> Reader<'a> {
             use_scanner: scanner::understands(&abbreviations),
             abbreviations,
             strings,
-            recent: RecentArguments::new(),
+            recent: RecentArguments::new(cursor.end()),
         }
     }
 

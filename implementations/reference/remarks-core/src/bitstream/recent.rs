@@ -18,9 +18,11 @@ struct Slot<'a> {
 pub(super) struct RecentArguments<'a>(Box<[Slot<'a>]>);
 
 impl<'a> RecentArguments<'a> {
-    pub(super) fn new() -> Self {
+    /// A small stream gets few slots, since filling them all would take longer than reading it.
+    pub(super) fn new(stream_bits: u64) -> Self {
+        let slots = (stream_bits / 256).min(SLOTS as u64).next_power_of_two() as usize;
         // No pair of numbers is all ones, since its last chunk says that none follows.
-        Self(vec![Slot { bits: u64::MAX, key: b"", value: b"" }; SLOTS].into())
+        Self(vec![Slot { bits: u64::MAX, key: b"", value: b"" }; slots].into())
     }
 
     /// The key and the value whose two indices are in `pair`.
@@ -28,7 +30,7 @@ impl<'a> RecentArguments<'a> {
     pub(super) fn strings(&mut self, mut pair: Word, table: &StringTable<'a>) -> Option<(&'a [u8], &'a [u8])> {
         let bits = pair.bits;
         let fibonacci_hash = bits.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - SLOTS.ilog2());
-        let slot = self.0.get_mut(fibonacci_hash as usize)?;
+        let slot = self.0.get_mut(fibonacci_hash as usize & self.0.len().wrapping_sub(1))?;
         if slot.bits != bits {
             *slot = Slot { bits, key: table.get(pair.vbr::<7>()?)?, value: table.get(pair.vbr::<7>()?)? };
         }
