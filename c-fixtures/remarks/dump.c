@@ -1,16 +1,13 @@
 /* Writes every remark of a user's file as a record, for `tickproof run --input`. */
 #include "dump.h"
 
-#include <string.h>
-
 int main(int argc, char **argv)
 {
     fx_begin(argc, argv);
     reader_begin();
     size_t size;
     const void *input = fx_input(&size);
-    const bool is_bitstream = REMARKS_API_VERSION > 0 && size >= 4 && memcmp(input, "RMRK", 4) == 0;
-    const LLVMRemarkParserRef parser = reader_open(is_bitstream ? FORMAT_BITSTREAM : FORMAT_YAML, input, size);
+    const LLVMRemarkParserRef parser = reader_open(format_of(input, size), input, size);
     FX_LIST("remark");
     fx_pack_begin(FIELD_NAMES);
     for (remark_entry entry; (entry = LLVMRemarkParserGetNext(parser)) != NULL;) {

@@ -26,6 +26,8 @@ extern struct abilities can;
 /* Fills `can`. Call it after fx_begin. */
 void reader_begin(void);
 LLVMRemarkParserRef reader_open(enum format format, const void *data, uint64_t size);
+/* Of a user's file, by its first bytes. */
+enum format format_of(const void *data, size_t size);
 /* Reads every field. The strings stay the library's; free `arguments` afterwards. */
 struct remark reader_view(remark_entry entry);
 void reader_release(remark_entry entry);

@@ -109,3 +109,8 @@ LLVMRemarkParserRef source_open(const struct source *source)
 {
     return reader_open(source->format, source->data, source->size);
 }
+
+enum format format_of(const void *data, size_t size)
+{
+    return REMARKS_API_VERSION > 0 && size >= 4 && memcmp(data, "RMRK", 4) == 0 ? FORMAT_BITSTREAM : FORMAT_YAML;
+}

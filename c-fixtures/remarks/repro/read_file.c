@@ -1,8 +1,6 @@
 /* For a reproducer of a difference in a user's file: what the dump reads, as ordinary observations. */
 #include "remarks/observe.h"
 
-#include <string.h>
-
 int main(int argc, char **argv)
 {
     fx_begin(argc, argv);
@@ -10,8 +8,7 @@ int main(int argc, char **argv)
     reader_begin();
     size_t size;
     const void *input = fx_input(&size);
-    const bool is_bitstream = REMARKS_API_VERSION > 0 && size >= 4 && memcmp(input, "RMRK", 4) == 0;
-    const LLVMRemarkParserRef parser = reader_open(is_bitstream ? FORMAT_BITSTREAM : FORMAT_YAML, input, size);
+    const LLVMRemarkParserRef parser = reader_open(format_of(input, size), input, size);
     FX_LIST("remark");
     for (remark_entry entry; (entry = LLVMRemarkParserGetNext(parser)) != NULL;) {
         FX_RECORD("remark");

@@ -1,11 +1,23 @@
 /* What reproducers compare and print with. Each program gets a copy of the definitions that it uses. */
+#include <errno.h> /* needed by: errno */
+#include <fcntl.h> /* needed by: fcntl O_WRONLY O_RDONLY */
+#include <locale.h> /* needed by: setlocale uselocale */
+#include <malloc.h> /* needed by: mallinfo2 */
 #include <math.h> /* needed by: INFINITY floorl fabsl fminl fmaxl */
-#include <signal.h> /* needed by: report_a_crash report_a_hang */
+#include <pthread.h> /* needed by: pthread_t pthread_key_t pthread_setcancelstate */
+#include <signal.h> /* needed by: signal sigaction sigprocmask */
 #include <stdio.h>
-#include <stdlib.h> /* needed by: _Exit malloc calloc free */
-#include <string.h> /* needed by: memcmp memcpy memset strlen strstr strrchr strerror strsignal */
-#include <sys/mman.h> /* needed by: before_a_guard_page */
-#include <unistd.h> /* needed by: before_a_guard_page report_a_hang */
+#include <stdio_ext.h> /* needed by: __fbufsize */
+#include <stdlib.h> /* needed by: _Exit malloc calloc free setenv rand */
+#include <string.h> /* needed by: memcmp memcpy memset strlen strstr strrchr strerror strsignal strcmp strcpy strtok strchr strncmp strcat */
+#include <sys/mman.h> /* needed by: mmap */
+#include <sys/prctl.h> /* needed by: prctl */
+#include <sys/resource.h> /* needed by: getrlimit getpriority getrusage */
+#include <sys/stat.h> /* needed by: stat umask */
+#include <sys/time.h> /* needed by: setitimer getitimer */
+#include <sys/wait.h> /* needed by: waitpid */
+#include <time.h> /* needed by: CLOCKS_PER_SEC nanosleep */
+#include <unistd.h> /* needed by: sysconf alarm fork dup dup2 close usleep pread */
 
 static int wrong;
 #define VERDICT(is_right) ((is_right) ? "ok   " : (wrong = 1, "WRONG"))
@@ -46,6 +58,34 @@ static void expect_bytes(const char *what, const char *got, size_t size, const c
     printf(", expected");
     for (size_t i = 0; i < expected_size; i++) printf(" %02x", (unsigned char)expected[i]);
     printf("\n");
+}
+
+static void demand(const char *what, long long got, long long expected)
+{
+    if (got == expected) return;
+    fprintf(stderr, "WRONG %s: got %lld, expected %lld\n", what, got, expected);
+    _Exit(1);
+}
+#define DEMAND(value, expected) demand(#value, value, expected)
+
+static void demand_between(const char *what, double got, double least, double most)
+{
+    if (least <= got && got <= most) return;
+    fprintf(stderr, "WRONG %s: got %.15g, expected %.15g to %.15g\n", what, got, least, most);
+    _Exit(1);
+}
+
+static void demand_text(const char *what, const char *got, size_t size, const char *expected)
+{
+    if (size == strlen(expected) && memcmp(got, expected, size) == 0) return;
+    fprintf(stderr, "WRONG %s: got %zu bytes [%.*s], expected [%.500s]\n", what, size, size < 500 ? (int)size : 500, got, expected);
+    _Exit(1);
+}
+
+static void cannot_tell(const char *why)
+{
+    fprintf(stderr, "cannot tell: %s\n", why);
+    _Exit(2);
 }
 
 static void show_text(const char *what, const char *text, size_t size)
@@ -95,9 +135,65 @@ static void *before_a_guard_page(const void *data, size_t size)
     return memcpy(block + span - size, data, size);
 }
 
+static pthread_t start_thread(void *(*work)(void *), void *argument)
+{
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, work, argument) != 0) _Exit(2);
+    return thread;
+}
+
+/* Compiles a locale into this folder, so that it need not be installed. */
+#define BUILD_LOCALE(name, charmap) \
+    if (system("test -d " name " || localedef -i " name " -f " charmap " ./" name) != 0 || setenv("LOCPATH", ".", 1) != 0) _Exit(2)
+
+static long long heap_bytes(void)
+{
+    const struct mallinfo2 heap = mallinfo2();
+    return (long long)(heap.uordblks + heap.hblkhd);
+}
+
+static long long mapped_bytes(void)
+{
+    long long pages;
+    FILE *file = fopen("/proc/self/statm", "r");
+    if (file == NULL || fscanf(file, "%lld", &pages) != 1 || fclose(file) != 0) _Exit(2);
+    return pages * sysconf(_SC_PAGESIZE);
+}
+
+static long long open_descriptors(void)
+{
+    const int first_unused = dup(2);
+    close(first_unused);
+    return first_unused;
+}
+
+static long long live_threads(void)
+{
+    struct stat folder;
+    if (stat("/proc/self/task", &folder) != 0) _Exit(2);
+    return (long long)folder.st_nlink - 2;
+}
+
+static long long thread_keys(void)
+{
+    pthread_key_t first_unused;
+    if (pthread_key_create(&first_unused, NULL) != 0 || pthread_key_delete(first_unused) != 0) _Exit(2);
+    return first_unused;
+}
+
+static long long kernel_timers(void)
+{
+    long long count = 0;
+    FILE *file = fopen("/proc/self/timers", "r");
+    if (file == NULL) _Exit(2);
+    for (char line[99]; fgets(line, sizeof line, file) != NULL;) count += memcmp(line, "ID:", 3) == 0;
+    fclose(file);
+    return count;
+}
+
 static void end_by_signal(int number)
 {
-    fprintf(stderr, "WRONG the call: got signal %d (%s), expected it to return\n", number, strsignal(number));
+    fprintf(stderr, "WRONG the call: got signal %d, expected it to return\n", number);
     _Exit(1);
 }
 
@@ -108,12 +204,10 @@ static void report_a_crash(void)
     const struct sigaction action = {.sa_handler = end_by_signal, .sa_flags = SA_ONSTACK};
     sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
     for (int i = 0; i < 6; i++) sigaction(fatal[i], &action, NULL);
-    setbuf(stdout, NULL);
 }
 
 static void report_a_hang(unsigned seconds)
 {
     signal(SIGALRM, end_by_signal);
     alarm(seconds);
-    setbuf(stdout, NULL);
 }

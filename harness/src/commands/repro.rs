@@ -1,6 +1,6 @@
 //! `tickproof repro`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use itertools::Itertools;
@@ -21,8 +21,11 @@ pub struct Arguments {
     #[command(flatten)]
     case: OneCase,
     /// Gets repro.c, build.sh and issue.md
-    #[arg(value_name = "DIR")]
-    folder: PathBuf,
+    #[arg(value_name = "DIR", required_unless_present = "lengths")]
+    folder: Option<PathBuf>,
+    /// Write nothing, and print the length of the short program of every case that the filter matches
+    #[arg(long, conflicts_with_all = ["folder", "whole", "check", "inputs"])]
+    lengths: bool,
     /// Show this failed check, or the difference in this field of an input [default: the first]
     #[arg(long, value_name = "NAME")]
     check: Option<String>,
@@ -44,6 +47,7 @@ pub struct Arguments {
 pub fn execute(arguments: &Arguments) -> Result<Status> {
     let session = Session::open(&arguments.setup)?;
     let tested = Candidate::new(&session, &arguments.subject)?;
+    let Some(folder) = &arguments.folder else { return print_lengths(arguments, &tested) };
     let control = match &arguments.against {
         Some(path) if crate::build::is_library(path.as_ref()) => {
             Some(Candidate::new(&session, &Subject { libraries: vec![path.into()], ..Subject::default() })?)
@@ -79,13 +83,27 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
     if tested.links_reference() && session.suite().outline(&problem.id.api())?.is_system() {
         results.implementation = "the system".to_owned();
     }
-    repro::write(&arguments.folder, &problem, &reproducer, &failure::context(&results))?;
-    report::print(&account(arguments, &problem, &reproducer, &results.implementation));
+    repro::write(folder, &problem, &reproducer, &failure::context(&results))?;
+    report::print(&account(folder, &problem, &reproducer, &results.implementation));
     Ok(Status::Conforms)
 }
 
-fn account(arguments: &Arguments, problem: &Problem, reproducer: &Reproducer, tested: &str) -> String {
-    let path = |name: &str| shell_line([arguments.folder.join(name).to_string_lossy()]);
+fn print_lengths(arguments: &Arguments, tested: &Candidate) -> Result<Status> {
+    let (filters, apis) = (vec![arguments.case.filter.clone()], arguments.case.named_apis(tested));
+    let libraries = Libraries { tested, control: None };
+    for case in tested.plan(&Selection { filters, apis, ..Selection::default() })?.cases() {
+        let answer = match Problem::of_case(libraries, case, None, arguments.subject.strict) {
+            Ok(problem) => repro::short_length(libraries, &problem)
+                .map_or_else(|why| format!("whole: {why:#}"), |lines| lines.to_string()),
+            Err(why) => format!("refused: {why:#}"),
+        };
+        report::print(&(printable(&format!("{} {answer}", case.id)) + "\n"));
+    }
+    Ok(Status::Conforms)
+}
+
+fn account(folder: &Path, problem: &Problem, reproducer: &Reproducer, tested: &str) -> String {
+    let path = |name: &str| shell_line([folder.join(name).to_string_lossy()]);
     let control = match &reproducer.control {
         Some(control) => format!(", and with 0 with {control}"),
         None if problem.is_failure() => "; there is no correct library of its kind to try it with".to_owned(),
@@ -93,6 +111,7 @@ fn account(arguments: &Arguments, problem: &Problem, reproducer: &Reproducer, te
     };
     let lines = [
         Some(format!("wrote {} ({} lines) for {}", path("repro.c"), reproducer.lines(), problem.id)),
+        reproducer.warning().map(|why| format!("  it is {why}")),
         reproducer
             .why_whole
             .as_ref()

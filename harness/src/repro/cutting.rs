@@ -34,7 +34,8 @@ pub fn of_input(libraries: Libraries, id: CaseId, path: &Path, bytes: &[u8], fie
     let api = &*libraries.tested.session().suite().api(&id.api())?;
     let dump = api.dump.as_ref().context("the API reads no files")?;
     let (fixture, shown) = (dump.fixture.get_ref(), printable(&path.to_string_lossy()));
-    let template = Template::find(&libraries.tested.session().suite().files, api, fixture, None)?;
+    let dumping = Problem { fixture: fixture.clone(), ..Problem::default() };
+    let template = Template::all(&libraries.tested.session().suite().files, api, &dumping)?.into_iter().next();
     let cut = template.map(|(template, _)| template.cut).unwrap_or_default();
 
     let (other, refusal) = (&control.manifest().name, dump.refusal.as_ref().map(|name| name.get_ref().as_str()));

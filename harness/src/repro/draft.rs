@@ -25,11 +25,11 @@ pub fn helpers(files: &SuiteFiles, name: &str) -> Result<String> {
 
 /// `left_out` says what the case checks and the program does not.
 pub fn opening(problem: &Problem, left_out: &[String]) -> String {
-    let mut paragraphs = vec![problem.summary.clone()];
-    paragraphs.push(match problem.checks.list.is_empty() {
-        true => "This only prints what the library does, which is unspecified.".to_owned(),
-        false => "Exits with 0 if the library does so, and with 1 if it does not.".to_owned(),
-    });
+    let reading = match problem.checks.list.is_empty() {
+        true => "That is unspecified, so no answer is a defect.",
+        false => "Exits with 1 if not.",
+    };
+    let mut paragraphs = vec![format!("{} {reading}", problem.summary)];
     let traits = problem.traits.iter().filter(|(_, value)| **value != Value::Text(String::new()));
     let traits = traits.map(|(name, value)| format!("{name} = {}", value.abridged(0, 40))).join(", ");
     if !traits.is_empty() {

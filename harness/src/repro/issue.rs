@@ -17,6 +17,7 @@ pub fn text(problem: &Problem, reproducer: &Reproducer, context: &str) -> String
         (None, _) => format!("This does not hold: {}", problem.summary),
     };
     let mut parts = vec![format!("# {}", markdown(title.trim_end_matches('.')))];
+    parts.extend(reproducer.warning().map(|why| format!("> This is {why}. Cut `repro.c` down first.")));
     let rules = problem.rules.iter().map(|rule| format!(" The rule: {}.", markdown(rule))).join("");
     parts.push(format!("Expected: {}{rules}", markdown(&problem.summary)));
 

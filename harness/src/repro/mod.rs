@@ -20,4 +20,4 @@ mod whole;
 pub use cutting::of_input;
 pub use folder::write;
 pub use problem::{Libraries, Problem};
-pub use search::{Reproducer, search};
+pub use search::{Reproducer, search, short_length};

@@ -38,6 +38,8 @@ pub struct Problem {
     pub settings: Record,
     /// Observations, for their types.
     pub examples: Record,
+    /// With the tested library.
+    pub observed: Record,
     /// Legal traits of the tested library on which the checks rest.
     pub traits: Record,
     pub outcome: Outcome,
@@ -98,6 +100,7 @@ impl Problem {
             checks.list.retain(|check| failed.contains(&check.name.as_str()));
         }
 
+        let observed = execution.observations.values.clone();
         let examples = examples(libraries.control, case, &expectation, execution);
         let mut settings = expectation.settings.clone();
         settings.retain(|name, _| !examples.contains_key(name));
@@ -121,6 +124,7 @@ impl Problem {
             shown,
             settings,
             examples,
+            observed,
             outcome,
         })
     }

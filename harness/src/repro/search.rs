@@ -8,8 +8,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 use super::draft::Draft;
 use super::problem::{Libraries, Outcome, Problem};
 use super::recipe::{Recipe, Trial, Unbuilt};
-use super::short::Short;
-use super::whole;
+use super::{short, whole};
 use crate::model::Ending;
 
 /// A defect that shows by luck, as a dangling pointer may, makes a poor report.
@@ -47,6 +46,18 @@ impl Reproducer {
     pub fn lines(&self) -> usize {
         self.draft.source.lines().count()
     }
+
+    /// Why nobody should be sent it as it is.
+    pub fn warning(&self) -> Option<String> {
+        let (lines, most) = (self.lines(), short::MOST_LINES);
+        (lines > most).then(|| format!("not ready to file: it has {lines} lines, where a report should have {most}"))
+    }
+}
+
+/// Of the first short program, which is not built.
+pub fn short_length(libraries: Libraries, problem: &Problem) -> Result<usize> {
+    let recipe = Recipe::new(libraries.tested, problem)?;
+    short::first(libraries, problem, &recipe, &|draft| Ok(draft.source.lines().count()))
 }
 
 /// `wants_whole` passes over the template.
@@ -62,11 +73,7 @@ pub fn search(libraries: Libraries, problem: &Problem, wants_whole: bool) -> Res
     let search =
         Search { problem, recipe: &recipe, control: control.map(|that| Recipe::new(that, problem)).transpose()? };
 
-    let short = (!wants_whole).then(|| {
-        let short = Short::new(libraries, problem)?;
-        let attempt = |is_careful| search.confirm(short.draft(&recipe, is_careful)?);
-        attempt(false).or_else(|why| if problem.is_failure() { attempt(true) } else { Err(why) })
-    });
+    let short = (!wants_whole).then(|| short::first(libraries, problem, &recipe, &|draft| search.confirm(draft)));
     let ((draft, output), why_whole) = match short.transpose() {
         Ok(Some(found)) => (found, None),
         other => {

@@ -4,6 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 use minijinja::context;
 use minijinja::value::Serde;
+use nix::sys::signal::Signal;
 
 use super::c;
 use super::checks::{Reader, Statement, Statements, in_c};
@@ -11,56 +12,100 @@ use super::differences::has_finished;
 use super::draft::{Draft, helpers, opening};
 use super::problem::{Libraries, Outcome, Problem};
 use super::recipe::Recipe;
-use super::template::{Template, Use};
+use super::template::{Template, Use, render, with_its_parts};
 use crate::model::{Ending, Marker, Record, Value};
-use crate::suite::{Check, Fixture, Rule};
+use crate::suite::{Check, Fixture, Rule, SuiteFiles};
 
 pub const MOST_LINES: usize = 100;
 /// A reader needs few wrong values, and few right ones after a crash.
 const MOST_SHOWN: usize = 3;
+/// Gives a program a `main` that sets up the circumstance.
+const SCENE: &str = "{% include \"support/repro/scene.c.in\" %}";
 
-pub struct Short<'a> {
-    problem: &'a Problem,
-    template: Template,
+struct Short<'a> {
+    /// With the parameters of one attempt.
+    problem: Problem,
+    files: &'a SuiteFiles,
+    template: &'a Template,
     facts: Record,
     statements: Vec<Statement>,
     left_out: Vec<String>,
-    helpers: String,
+}
+
+/// Offers `accept` each short program, the plainest first, until it takes one.
+pub fn first<T>(
+    libraries: Libraries,
+    problem: &Problem,
+    recipe: &Recipe,
+    accept: &dyn Fn(Draft) -> Result<T>,
+) -> Result<T> {
+    let (files, api) = (&libraries.tested.session().suite().files, libraries.tested.prepared(&problem.id.api())?);
+    let mut reasons = Vec::new();
+    for (template, chosen) in Template::all(files, api.api(), problem)? {
+        for attempt in chosen.attempts_for(&problem.params) {
+            let mut tried = |short: &Short, is_careful| {
+                short.draft(recipe, is_careful).and_then(accept).map_err(|why| reasons.push(format!("{why:#}"))).ok()
+            };
+            let found = match Short::new(libraries, problem, &template, &chosen, &attempt) {
+                Ok(mut short) if problem.is_failure() => {
+                    // A circumstance is set up only if the defect needs it.
+                    let circumstance = short.problem.params.shift_remove_entry("circumstance");
+                    let plain = circumstance.as_ref().and_then(|_| tried(&short, false));
+                    short.problem.params.extend(circumstance);
+                    plain.or_else(|| tried(&short, false)).or_else(|| tried(&short, true))
+                }
+                Ok(short) => tried(&short, false),
+                Err(why) => {
+                    reasons.push(format!("{why:#}"));
+                    None
+                }
+            };
+            if let Some(found) = found {
+                return Ok(found);
+            }
+        }
+    }
+    ensure!(!reasons.is_empty(), "no template stands for {}", problem.fixture);
+    bail!(reasons.iter().unique().join("; "))
 }
 
 impl<'a> Short<'a> {
-    pub fn new(libraries: Libraries, problem: &'a Problem) -> Result<Short<'a>> {
+    fn new(
+        libraries: Libraries<'a>,
+        problem: &Problem,
+        template: &'a Template,
+        chosen: &Use,
+        attempt: &Record,
+    ) -> Result<Short<'a>> {
         let (files, prepared) =
             (&libraries.tested.session().suite().files, libraries.tested.prepared(&problem.id.api())?);
-        let (template, chosen) =
-            Template::find(files, prepared.api(), &problem.fixture, problem.is_failure().then_some(&problem.id))?
-                .with_context(|| format!("no template stands for {}", problem.fixture))?;
+        let has_own_checks = chosen.checks_all_but.is_some() || !chosen.cases.is_empty();
         // A failure is its own proof that the program heeds what matters.
-        if problem.outcome == Outcome::Passes {
-            ensure!(
-                problem.sources.is_empty() && !problem.params.contains_key("circumstance"),
-                "it has a circumstance"
-            );
-            let known = template.known_names(files, prepared.api(), &chosen)?;
+        if !problem.is_failure() && !has_own_checks && chosen.only_if.is_none() {
+            let known = template.known_names(files, prepared.api(), chosen)?;
             let read = Fixture::scan(files, &problem.fixture, &prepared.api().sources)?.literals;
-            if let Some(name) = problem.params.keys().find(|name| read.contains(*name) && !known.contains(*name)) {
+            let mut names = problem.params.keys().filter(|name| *name != "circumstance");
+            if let Some(name) = names.find(|name| read.contains(*name) && !known.contains(*name)) {
                 bail!("{} does not heed the parameter `{name}`", template.path);
             }
         }
-        let mut facts = facts(libraries, problem, &chosen)?;
+        let mut problem = problem.clone();
+        problem.params.extend(attempt.clone());
+        problem.settings.extend(attempt.clone());
+        let mut facts = facts(libraries, &problem, chosen)?;
 
         let mut checks = problem.checks.clone();
         checks.list.retain(|check| matches!(check.rule, Rule::Relation(_)) || !chosen.replaces.contains(&check.name));
-        checks.list.retain(|_| chosen.cases.is_empty());
-        let has_replaced = checks.list.len() < problem.checks.list.len();
+        checks.list.retain(|_| !has_own_checks);
+        let has_replaced = has_own_checks || checks.list.len() < problem.checks.list.len();
         if let Some(Value::Record(expected)) = facts.shift_remove("expect").filter(|_| has_replaced) {
             let check = |(name, value)| Check { name, origin: Default::default(), rule: Rule::Expect(value) };
             checks.list.extend(expected.into_iter().map(check));
         }
         let reader = Reader::Direct(&template.values, &template.fields);
-        let Statements { list, left_out } = match &problem.shown[..] {
-            [] => Statements::of(&checks, &problem.settings, reader),
-            names => Statements::showing(names, &checks, &problem.settings, reader),
+        let Statements { list, left_out } = match problem.shown.is_empty() || has_own_checks {
+            true => Statements::of(&checks, &problem.settings, reader),
+            false => Statements::showing(&problem.shown, &checks, &problem.settings, reader),
         };
         if list.is_empty() && !has_replaced && !matches!(problem.outcome, Outcome::Dies(_)) {
             let reason = left_out.first().map(|(check, why)| format!("it cannot check `{check}`: {why}"));
@@ -68,11 +113,13 @@ impl<'a> Short<'a> {
         }
         let mut left_out = left_out.into_iter().map(|(check, _)| check).collect_vec();
         left_out.extend(facts.get("left_out").map(Value::to_argument));
-        Ok(Short { problem, helpers: helpers(files, "helpers.h")?, statements: list, template, facts, left_out })
+        left_out.extend(chosen.checks_all_but.clone().filter(|part| !part.is_empty()));
+        left_out.extend((!attempt.is_empty()).then(|| "the case's own parameters".to_owned()));
+        Ok(Short { problem, files, statements: list, template, facts, left_out })
     }
 
     /// A `careful` program also has what the template does to provoke a defect, such as guard pages.
-    pub fn draft(&self, recipe: &Recipe, is_careful: bool) -> Result<Draft> {
+    fn draft(&self, recipe: &Recipe, is_careful: bool) -> Result<Draft> {
         let draft = |statements: &[Statement], left_out: &[String], are_numbered| {
             let source = self.source(&in_c(statements, are_numbered), left_out, is_careful, recipe)?;
             anyhow::Ok(Draft { source, poisons: is_careful, is_whole: false })
@@ -86,6 +133,10 @@ impl<'a> Short<'a> {
             chosen = chosen.into_iter().unique_by(|statement| statement.check.clone()).collect();
         }
         let is_failure = self.problem.is_failure();
+        // What is right tells nothing, and each further kind of check needs a helper of its own.
+        if let (Outcome::Fails, Some(first)) = (self.problem.outcome, chosen.first().cloned()) {
+            chosen.retain(|statement| statement.helper() == first.helper());
+        }
         chosen.truncate(if is_failure { MOST_SHOWN } else { MOST_LINES });
         loop {
             let dropped = self.statements[chosen.len()..].iter().map(|statement| statement.check.clone());
@@ -101,27 +152,41 @@ impl<'a> Short<'a> {
     }
 
     fn source(&self, checks: &str, left_out: &[String], careful: bool, recipe: &Recipe) -> Result<String> {
-        let Problem { id, params, input, .. } = self.problem;
-        let mut program = self.template.render(context! {
+        let Problem { id, fixture, params, input, outcome, observed, settings, .. } = &self.problem;
+        let watch = match *outcome {
+            Outcome::Dies(Ending::TimedOut(limit)) => format!("report_a_hang({});", limit.as_secs_f64().ceil()),
+            Outcome::Dies(Ending::Signalled(number)) => match Signal::try_from(number) {
+                Ok(signal) if !careful => format!("signal({signal}, end_by_signal);"),
+                _ => "report_a_crash();".to_owned(),
+            },
+            _ => String::new(),
+        };
+        let mut source = self.template.program.clone();
+        let scene = with_its_parts(self.files, SCENE)?;
+        if params.contains_key("circumstance") && !source.contains(&scene) {
+            source = source.replace("int main(void)", "static int calls(void)") + &scene;
+        }
+        let values = context! {
             api => id.api().to_string(),
+            fixture,
             params => Serde(params),
             facts => Serde(&self.facts),
             input => input.as_ref().map(hex::encode),
             checks => checks.replace('\n', "\n    "),
             uses => c::words(checks).unique().map(str::to_owned).collect_vec(),
             careful,
-            settings => Serde(&self.problem.settings),
-        })? + "\n";
-        if let Outcome::Dies(ending) = self.problem.outcome {
-            let watch = match ending {
-                Ending::TimedOut(limit) => format!("report_a_hang({});", limit.as_secs_f64().ceil()),
-                Ending::Signalled(_) => "report_a_crash();".to_owned(),
-                other => bail!("the process {other}"),
-            };
+            settings => Serde(settings),
+            observed => Serde(observed),
+            is_failure => self.problem.is_failure(),
+            tidies_up => careful || !self.problem.is_failure(),
+            watch => &watch,
+        };
+        let mut program = render(&self.template.path, &source, values)? + "\n";
+        if !watch.is_empty() {
             let main = program.rfind("main(").and_then(|main| Some(main + program[main..].find('{')? + 1));
             program.insert_str(main.context("the template has no `main`")?, &format!("\n    {watch}"));
         }
-        let (mut items, helpers) = (c::items(&program), c::items(&self.helpers));
+        let (mut items, helpers) = (c::items(&program), c::items(&helpers(self.files, "helpers.h")?));
         let head = items.iter().rposition(|item| item.directive() == Some("include")).map_or(0, |last| last + 1);
         for (at, item) in items.iter_mut().enumerate() {
             // What is not static is there for the library to call.
@@ -129,7 +194,7 @@ impl<'a> Short<'a> {
         }
         items.splice(head..head, helpers);
         let code = c::text_of(&c::prune(items));
-        Ok(opening(self.problem, left_out) + &recipe.with_absent_functions(code))
+        Ok(opening(&self.problem, left_out) + &recipe.with_absent_functions(code))
     }
 }
 

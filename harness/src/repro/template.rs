@@ -2,16 +2,21 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use indexmap::IndexMap;
 use minijinja::syntax::SyntaxConfig;
-use minijinja::{Environment, ErrorKind, UndefinedBehavior};
+use minijinja::value::Serde;
+use minijinja::{Environment, Error, ErrorKind, UndefinedBehavior, context};
 use serde::Deserialize;
 
 use super::c;
 use super::checks::{Accessor, Shapes};
-use crate::model::{CaseId, Record};
+use super::problem::Problem;
+use crate::model::Record;
 use crate::suite::{Api, Fixture, Format, SuiteFiles};
+
+/// Nothing else gives this kind of error while a string is written.
+const REFUSAL: ErrorKind = ErrorKind::WriteFailure;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -20,7 +25,7 @@ pub struct Template {
     _format: Format,
     #[serde(skip)]
     pub path: String,
-    program: String,
+    pub program: String,
     #[serde(rename = "fixture")]
     uses: Vec<Use>,
     #[serde(default)]
@@ -39,11 +44,29 @@ pub struct Use {
     /// Narrows it to these cases, each as `group::name`. The program then makes the checks that show their defect.
     #[serde(default)]
     pub cases: Vec<String>,
+    /// Narrows it to the cases of whose `params` this expression holds.
+    pub only_if: Option<String>,
     /// A fixture that is run on the case's parameters and input, and whose observations the template can read.
     pub facts: Option<String>,
     /// Observations that sum up comparisons, which the program makes one by one instead.
     #[serde(default)]
     pub replaces: Vec<String>,
+    /// The program makes checks of its own in place of the case's. This says what it passes over.
+    pub checks_all_but: Option<String>,
+    /// Parameters to lay over the case's. `when` names one that the case must have.
+    #[serde(default)]
+    attempts: Vec<Record>,
+}
+
+impl Use {
+    /// The last changes nothing.
+    pub fn attempts_for(&self, params: &Record) -> Vec<Record> {
+        let mut attempts = self.attempts.clone();
+        attempts
+            .retain_mut(|that| that.shift_remove("when").is_none_or(|name| params.contains_key(&name.to_argument())));
+        attempts.push(Record::new());
+        attempts
+    }
 }
 
 /// How a user's file is cut down.
@@ -61,25 +84,24 @@ pub struct Cut {
 
 impl Template {
     /// They lie in `repro/` in the API's folder of fixtures, and in those that it imports.
-    /// One that names `case` goes first.
-    pub fn find(
-        files: &SuiteFiles,
-        api: &Api,
-        fixture: &str,
-        case: Option<&CaseId>,
-    ) -> Result<Option<(Template, Use)>> {
+    /// Those that name the case go first.
+    pub fn all(files: &SuiteFiles, api: &Api, problem: &Problem) -> Result<Vec<(Template, Use)>> {
         let folders = [&*api.id].into_iter().chain(api.imports.iter().map(String::as_str));
-        let is_the_case = |name: &String| case.is_some_and(|case| **case == *format!("{}::{name}", api.id));
+        let is_the_case = |name: &String| problem.is_failure() && *problem.id == *format!("{}::{name}", api.id);
         let mut found = Vec::new();
         for path in folders.flat_map(|folder| files.listed(&format!("c-fixtures/{folder}/repro"), ".toml")) {
-            let template = Template { path: files.shown(path).to_owned(), ..files.parse(path)? };
-            let fits =
-                |that: &&Use| that.path == fixture && (that.cases.is_empty() || that.cases.iter().any(is_the_case));
-            if let Some(chosen) = template.uses.iter().find(fits).cloned() {
-                found.push((template, chosen));
+            let mut template = Template { path: files.shown(path).to_owned(), ..files.parse(path)? };
+            for chosen in std::mem::take(&mut template.uses).into_iter().filter(|that| that.path == problem.fixture) {
+                let test = format!("{{{{ 1 if {} }}}}", chosen.only_if.as_deref().unwrap_or("true"));
+                let holds = render(&template.path, &test, context! { params => Serde(&problem.params) })? == "1";
+                if holds && (chosen.cases.is_empty() || chosen.cases.iter().any(is_the_case)) {
+                    template.program = with_its_parts(files, &template.program)?;
+                    found.insert(if chosen.cases.is_empty() { found.len() } else { 0 }, (template, chosen));
+                    break;
+                }
             }
         }
-        Ok(found.into_iter().min_by_key(|(_, chosen)| chosen.cases.is_empty()))
+        Ok(found)
     }
 
     /// The parameters that it, or the fixture that gives it facts, can heed.
@@ -88,19 +110,36 @@ impl Template {
         let own = self.program.split("params.").skip(1).filter_map(|rest| c::words(rest).next()).map(str::to_owned);
         Ok(own.chain(facts.into_iter().flat_map(|facts| facts.literals)).collect())
     }
+}
 
-    pub fn render(&self, values: minijinja::Value) -> Result<String> {
-        let mut environment = Environment::new();
-        environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
-        environment.set_syntax(SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build()?);
-        environment.add_filter("literal", |text: &str| c::literal(text));
-        environment.add_function("array", |name: &str, digits: &str| {
-            let bytes = hex::decode(digits)
-                .map_err(|error| minijinja::Error::new(ErrorKind::InvalidOperation, error.to_string()));
-            bytes.map(|bytes| c::array(name, &bytes).replace('\n', "\n    "))
-        });
-        environment
-            .render_named_str("program", &self.program, values)
-            .with_context(|| format!("{} has a mistake", self.path))
+/// Each line `{% include "PATH" %}` gives way to that file of `c-fixtures/`, so that what it sets stays set.
+pub fn with_its_parts(files: &SuiteFiles, program: &str) -> Result<String> {
+    let mut whole = String::new();
+    for line in program.split_inclusive('\n') {
+        match line.trim().strip_prefix("{% include \"").and_then(|rest| rest.strip_suffix("\" %}")) {
+            Some(path) => {
+                let part = files.get(&format!("c-fixtures/{path}"));
+                whole += &String::from_utf8_lossy(part.with_context(|| format!("the suite has no c-fixtures/{path}"))?);
+            }
+            None => whole += line,
+        }
     }
+    Ok(whole)
+}
+
+/// `path` names where `program` is from.
+pub fn render(path: &str, program: &str, values: minijinja::Value) -> Result<String> {
+    let mut environment = Environment::new();
+    environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
+    environment.set_syntax(SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build()?);
+    environment.add_filter("literal", |text: &str| c::literal(text));
+    environment.add_function("array", |name: &str, digits: &str| {
+        let bytes = hex::decode(digits).map_err(|error| Error::new(ErrorKind::InvalidOperation, error.to_string()));
+        bytes.map(|bytes| c::array(name, &bytes).replace('\n', "\n    "))
+    });
+    environment.add_function("refuse", |why: String| Err::<(), _>(Error::new(REFUSAL, why)));
+    environment.render_named_str("program", program, values).map_err(|error| match error.detail() {
+        Some(why) if error.kind() == REFUSAL => anyhow!("{why}"),
+        _ => anyhow!(error).context(format!("{path} has a mistake")),
+    })
 }

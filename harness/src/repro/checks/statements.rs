@@ -36,6 +36,13 @@ struct Writer<'a> {
     statements: Statements,
 }
 
+impl Statement {
+    /// The function that it calls first.
+    pub fn helper(&self) -> &str {
+        self.code.split('(').next().unwrap_or_default()
+    }
+}
+
 impl Statements {
     pub fn of(checks: &Checks, settings: &Record, reader: Reader) -> Statements {
         let translation = Translation::new(reader, settings, &checks.derived);
