@@ -6,17 +6,18 @@ use std::collections::HashMap;
 use indexmap::IndexMap;
 use itertools::Itertools;
 
+use super::symptoms::{self, Symptom};
 use crate::model::text::count;
 use crate::model::{ApiId, CaseResult, RequirementId, Results, Verdict};
 
-/// Cases that break the same rule in the same way.
+/// Cases that share a symptom, or that break the same rule in the same way.
 pub struct Defect<'a> {
     /// The smallest comes first.
     pub cases: Vec<&'a CaseResult>,
 }
 
 /// What the cases of a defect have in common.
-#[derive(Eq, Hash, PartialEq)]
+#[derive(Clone, Eq, Hash, PartialEq)]
 pub enum Likeness<'a> {
     /// The baseline's reason.
     Cause(&'a str),
@@ -24,6 +25,7 @@ pub enum Likeness<'a> {
     Function(&'a str),
     /// One failed assertion is one defect, whichever rule led there.
     LastWords(&'a str),
+    Symptom(Symptom<'a>),
     Manner {
         /// The first that the case covers. Further ones would split a defect by every combination of rules.
         rule: Option<&'a RequirementId>,
@@ -38,11 +40,12 @@ pub fn of(results: &Results) -> Vec<Defect<'_>> {
     let mut groups = IndexMap::<(ApiId, Verdict, Likeness), Vec<&CaseResult>>::new();
     let failing = results.cases.iter().filter(|case| case.verdict.fails_the_run() || is_known(case));
     let by_id: HashMap<&str, &CaseResult> = failing.clone().map(|case| (&*case.id, case)).collect();
+    let kinds = kinds(&failing.clone().collect_vec());
     for case in failing {
         // A circumstance is not to blame where the case fails without it too.
         let plain = case.circumstance.as_ref().and(case.id.rsplit_once('.')).and_then(|(id, _)| by_id.get(id));
         let leader = plain.copied().filter(|plain| plain.verdict == case.verdict).unwrap_or(case);
-        let likeness = cause_of(case).map_or_else(|| likeness(leader), Likeness::Cause);
+        let likeness = cause_of(case).map_or_else(|| kinds[&*leader.id].clone(), Likeness::Cause);
         groups.entry((case.id.api(), case.verdict, likeness)).or_default().push(case);
     }
     let defects = groups.into_values().map(|mut cases| {
@@ -57,7 +60,30 @@ pub fn new_in(results: &Results) -> Vec<Defect<'_>> {
     of(results).into_iter().filter(|defect| !defect.is_known()).collect()
 }
 
-/// It takes no help from a baseline.
+/// By the id of each case. It takes no help from a baseline.
+fn kinds<'a>(cases: &[&'a CaseResult]) -> HashMap<&'a str, Likeness<'a>> {
+    let symptoms = cases.iter().map(|case| symptoms::of(case)).collect_vec();
+    let spread = symptoms.iter().flatten().counts();
+    let own = cases.iter().zip(&symptoms).map(|(case, own)| {
+        // Any two numbers have a factor and an offset, so those tell something only where cases share them.
+        let is_telling = |that: &&Symptom| spread[that] > 2 || !matches!(that, Symptom::Factor(_) | Symptom::Offset(_));
+        let best = own.iter().filter(is_telling).min_by_key(|that| Reverse(spread[that]));
+        best.filter(|_| case.missing_function.is_none() && case.unrefused.is_none()).cloned()
+    });
+    let own = own.collect_vec();
+    let with_rules = cases.iter().zip(&own).filter_map(|(case, own)| Some((case.covers.first()?, own.as_ref()?)));
+    let of_rules = with_rules.into_group_map();
+    let kinds = cases.iter().zip(&own).map(|(case, own)| {
+        // A summary tells too little to count as a second defect of its rule.
+        let of_its_rule =
+            case.covers.first().and_then(|rule| of_rules.get(rule)).filter(|_| symptoms::is_summed_up(case));
+        let usual = of_its_rule.and_then(|all| all.iter().copied().min_by_key(|that| Reverse(spread[that])));
+        (&*case.id, own.as_ref().or(usual).cloned().map_or_else(|| likeness(case), Likeness::Symptom))
+    });
+    kinds.collect()
+}
+
+/// How one case fails, taken alone.
 pub fn likeness(case: &CaseResult) -> Likeness<'_> {
     let has_aborted = case.reason.as_ref().is_some_and(|reason| reason.ends_with("SIGABRT"));
     let last_words = case.output.as_ref().and_then(|output| output.lines().next_back()).filter(|_| has_aborted);
@@ -130,7 +156,7 @@ fn size(case: &CaseResult) -> impl Ord + use<> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::{FailedCheck, Given, Level};
+    use crate::model::{FailedCheck, Given, Level, Value};
 
     fn failing(name: &str, rule: &str, side: &str) -> CaseResult {
         let failures = vec![FailedCheck { check: "sum".into(), side: Some(side.into()), ..FailedCheck::default() }];
@@ -157,6 +183,42 @@ mod tests {
     fn a_defect_is_one_rule_broken_in_one_way() {
         let cases = [("a", "R1", "above"), ("b", "R1", "below"), ("c", "R2", "above"), ("d", "R1", "above")];
         assert_eq!(groups(cases.map(|(name, rule, side)| failing(name, rule, side)).into()), ["a d", "b", "c"]);
+    }
+
+    fn wrong(name: &str, rule: &str, observed: &str, allowed: &str) -> CaseResult {
+        let mut case = failing(name, rule, "different");
+        (case.failures[0].observed, case.failures[0].allowed) = (observed.into(), allowed.into());
+        case
+    }
+
+    #[test]
+    fn texts_that_go_wrong_alike_are_one_defect_across_rules() {
+        let cases = vec![
+            wrong("a", "R1", r#"sum = "it''s""#, r#""it's""#),
+            wrong("b", "R2", r#"all[0].key = "''""#, r#""'""#),
+            wrong("quoted", "R1", r#"sum = "\"x\"""#, r#""x""#),
+            wrong("folded", "R1", r#"sum = "a\n b""#, r#""a b""#),
+        ];
+        assert_eq!(groups(cases), ["a b", "folded", "quoted"]);
+    }
+
+    #[test]
+    fn one_factor_or_one_message_is_one_defect() {
+        let observing = |name, rule, key: &str, text: &str| {
+            let observations = [(key.to_owned(), Value::Text(text.into()))].into_iter().collect();
+            CaseResult { observations, ..failing(name, rule, "different") }
+        };
+        let sentences = [("a", "R1", "it gives 6, not 3"), ("b", "R2", "it has 0.5 s, not between 0.2499 and 0.2501")];
+        let sentences = sentences.into_iter().chain([("c", "R3", "it is 8, not 4"), ("d", "R1", "it is 9, not 3")]);
+        assert_eq!(
+            groups(sentences.map(|(name, rule, text)| observing(name, rule, "sum", text)).collect()),
+            ["a b c", "d"]
+        );
+        let messages = [("a", "R1", "1:2: no key"), ("b", "R2", "30:4: no key"), ("c", "R1", "1:2: no tag")];
+        assert_eq!(
+            groups(messages.map(|(name, rule, text)| observing(name, rule, "message", text)).into()),
+            ["a b", "c"]
+        );
     }
 
     #[test]

@@ -1,5 +1,7 @@
 //! The defects of a run, as a terminal shows them: each once, and all within a few screens.
 
+use std::collections::HashSet;
+
 use itertools::Itertools;
 
 use super::defects::{self, Defect};
@@ -48,7 +50,19 @@ fn accounts(defects: &[&Defect], results: &Results) -> String {
     };
     let full = |defect: &&Defect| block(defect, failure::context(results), failure::full(defect, results));
     let brief = |defect: &&Defect| block(defect, defect.extent(), failure::brief(defect.example(), results));
-    let spaced = [defects.iter().map(full).join("\n"), defects.iter().map(brief).join("\n")];
+    // A rule that has been spelled out is only named.
+    let mut told = HashSet::new();
+    let terse = defects.iter().map(|defect| {
+        let (mut lines, rules) = (failure::brief(defect.example(), results), &defect.example().covers);
+        if rules.is_empty() || told.insert(rules) {
+            return block(defect, defect.extent(), lines);
+        }
+        lines.retain(|line| line.label != "rule");
+        block(defect, format!("{}; the rule is {}, as above", defect.extent(), rules.iter().join(", ")), lines)
+    });
+    let terse = terse.collect_vec();
+    let spaced =
+        [defects.iter().map(full).join("\n"), defects.iter().map(brief).join("\n"), terse.join("\n"), terse.concat()];
     let fitting = spaced.into_iter().find(|text| defects.len() == 1 || text.lines().count() <= LINES_FOR_ACCOUNTS);
     fitting.unwrap_or_else(|| {
         let forms = defects.iter().map(|defect| [brief(defect), one_line(defect, results)]);

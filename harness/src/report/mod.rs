@@ -14,6 +14,7 @@ pub mod markdown;
 pub mod merge;
 mod progress;
 pub mod summary;
+mod symptoms;
 pub mod terminal;
 
 use std::io::{ErrorKind, Write};

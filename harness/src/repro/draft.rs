@@ -36,7 +36,7 @@ pub fn opening(problem: &Problem, left_out: &[String]) -> String {
         paragraphs.push(format!("That holds for a library with {traits}."));
     }
     if !left_out.is_empty() {
-        paragraphs.push(format!("Not checked here in full: {}.", left_out.iter().unique().format(", ")));
+        paragraphs.push(format!("Not checked here in full: {}.", left_out.iter().unique().format("; ")));
     }
     c::comment(&paragraphs)
 }

@@ -57,7 +57,7 @@ impl Reproducer {
 /// Of the first short program, which is not built.
 pub fn short_length(libraries: Libraries, problem: &Problem) -> Result<usize> {
     let recipe = Recipe::new(libraries.tested, problem)?;
-    short::first(libraries, problem, &recipe, &|draft| Ok(draft.source.lines().count()))
+    short::first(libraries, problem, &recipe, false, &|draft| Ok(draft.source.lines().count()))
 }
 
 /// `wants_whole` passes over the template.
@@ -73,7 +73,8 @@ pub fn search(libraries: Libraries, problem: &Problem, wants_whole: bool) -> Res
     let search =
         Search { problem, recipe: &recipe, control: control.map(|that| Recipe::new(that, problem)).transpose()? };
 
-    let short = (!wants_whole).then(|| short::first(libraries, problem, &recipe, &|draft| search.confirm(draft)));
+    let short = (!wants_whole)
+        .then(|| short::first(libraries, problem, &recipe, control.is_some(), &|draft| search.confirm(draft)));
     let ((draft, output), why_whole) = match short.transpose() {
         Ok(Some(found)) => (found, None),
         other => {

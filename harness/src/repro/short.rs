@@ -37,12 +37,17 @@ pub fn first<T>(
     libraries: Libraries,
     problem: &Problem,
     recipe: &Recipe,
+    has_control: bool,
     accept: &dyn Fn(Draft) -> Result<T>,
 ) -> Result<T> {
     let (files, api) = (&libraries.tested.session().suite().files, libraries.tested.prepared(&problem.id.api())?);
     let mut reasons = Vec::new();
     for (template, chosen) in Template::all(files, api.api(), problem)? {
-        for attempt in chosen.attempts_for(&problem.params) {
+        for attempt in chosen.attempts_for(problem) {
+            // Only a correct library can vouch that the case's checks still hold with other parameters.
+            if !attempt.is_empty() && problem.is_failure() && !has_control && chosen.checks_all_but.is_none() {
+                continue;
+            }
             let mut tried = |short: &Short, is_careful| {
                 short.draft(recipe, is_careful).and_then(accept).map_err(|why| reasons.push(format!("{why:#}"))).ok()
             };
@@ -107,14 +112,15 @@ impl<'a> Short<'a> {
             true => Statements::of(&checks, &problem.settings, reader),
             false => Statements::showing(&problem.shown, &checks, &problem.settings, reader),
         };
-        if list.is_empty() && !has_replaced && !matches!(problem.outcome, Outcome::Dies(_)) {
+        if list.is_empty() && !has_replaced && problem.shown.is_empty() && !matches!(problem.outcome, Outcome::Dies(_))
+        {
             let reason = left_out.first().map(|(check, why)| format!("it cannot check `{check}`: {why}"));
             bail!(reason.unwrap_or("the case only observes".to_owned()));
         }
         let mut left_out = left_out.into_iter().map(|(check, _)| check).collect_vec();
         left_out.extend(facts.get("left_out").map(Value::to_argument));
         left_out.extend(chosen.checks_all_but.clone().filter(|part| !part.is_empty()));
-        left_out.extend((!attempt.is_empty()).then(|| "the case's own parameters".to_owned()));
+        left_out.extend((!attempt.is_empty()).then(|| "the case at its full size".to_owned()));
         Ok(Short { problem, files, statements: list, template, facts, left_out })
     }
 
@@ -162,7 +168,7 @@ impl<'a> Short<'a> {
             _ => String::new(),
         };
         let mut source = self.template.program.clone();
-        let scene = with_its_parts(self.files, SCENE)?;
+        let scene = with_its_parts(self.files, SCENE, 0)?;
         if params.contains_key("circumstance") && !source.contains(&scene) {
             source = source.replace("int main(void)", "static int calls(void)") + &scene;
         }

@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use indexmap::IndexMap;
+use itertools::Itertools;
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;
 use minijinja::{Environment, Error, ErrorKind, UndefinedBehavior, context};
@@ -12,9 +13,10 @@ use serde::Deserialize;
 use super::c;
 use super::checks::{Accessor, Shapes};
 use super::problem::Problem;
-use crate::model::Record;
+use crate::model::{Record, Value};
 use crate::suite::{Api, Fixture, Format, SuiteFiles};
 
+const MOST_INCLUDE_DEPTH: usize = 4;
 /// Nothing else gives this kind of error while a string is written.
 const REFUSAL: ErrorKind = ErrorKind::WriteFailure;
 
@@ -59,12 +61,12 @@ pub struct Use {
 }
 
 impl Use {
-    /// The last changes nothing.
-    pub fn attempts_for(&self, params: &Record) -> Vec<Record> {
+    /// One changes nothing. A failure is shown with the others if it can be, as they are the smaller.
+    pub fn attempts_for(&self, problem: &Problem) -> Vec<Record> {
+        let applies = |name: Value| problem.params.contains_key(&name.to_argument());
         let mut attempts = self.attempts.clone();
-        attempts
-            .retain_mut(|that| that.shift_remove("when").is_none_or(|name| params.contains_key(&name.to_argument())));
-        attempts.push(Record::new());
+        attempts.retain_mut(|attempt| attempt.shift_remove("when").is_none_or(applies));
+        attempts.insert(if problem.is_failure() { attempts.len() } else { 0 }, Record::new());
         attempts
     }
 }
@@ -83,10 +85,11 @@ pub struct Cut {
 }
 
 impl Template {
-    /// They lie in `repro/` in the API's folder of fixtures, and in those that it imports.
+    /// They lie in `repro/` in the API's folder of fixtures, in those that it imports and in those of its sources.
     /// Those that name the case go first.
     pub fn all(files: &SuiteFiles, api: &Api, problem: &Problem) -> Result<Vec<(Template, Use)>> {
         let folders = [&*api.id].into_iter().chain(api.imports.iter().map(String::as_str));
+        let folders = folders.chain(api.sources.iter().filter_map(|source| Some(source.rsplit_once('/')?.0))).unique();
         let is_the_case = |name: &String| problem.is_failure() && *problem.id == *format!("{}::{name}", api.id);
         let mut found = Vec::new();
         for path in folders.flat_map(|folder| files.listed(&format!("c-fixtures/{folder}/repro"), ".toml")) {
@@ -95,7 +98,7 @@ impl Template {
                 let test = format!("{{{{ 1 if {} }}}}", chosen.only_if.as_deref().unwrap_or("true"));
                 let holds = render(&template.path, &test, context! { params => Serde(&problem.params) })? == "1";
                 if holds && (chosen.cases.is_empty() || chosen.cases.iter().any(is_the_case)) {
-                    template.program = with_its_parts(files, &template.program)?;
+                    template.program = with_its_parts(files, &template.program, 0)?;
                     found.insert(if chosen.cases.is_empty() { found.len() } else { 0 }, (template, chosen));
                     break;
                 }
@@ -107,19 +110,24 @@ impl Template {
     /// The parameters that it, or the fixture that gives it facts, can heed.
     pub fn known_names(&self, files: &SuiteFiles, api: &Api, chosen: &Use) -> Result<HashSet<String>> {
         let facts = chosen.facts.iter().map(|facts| Fixture::scan(files, facts, &api.sources)).next().transpose()?;
-        let own = self.program.split("params.").skip(1).filter_map(|rest| c::words(rest).next()).map(str::to_owned);
+        let starts = self.program.split("params.").chain(self.program.split('"'));
+        let own =
+            starts.filter_map(|rest| rest.split(|c: char| !c.is_alphanumeric() && c != '_').next()).map(str::to_owned);
         Ok(own.chain(facts.into_iter().flat_map(|facts| facts.literals)).collect())
     }
 }
 
 /// Each line `{% include "PATH" %}` gives way to that file of `c-fixtures/`, so that what it sets stays set.
-pub fn with_its_parts(files: &SuiteFiles, program: &str) -> Result<String> {
+pub fn with_its_parts(files: &SuiteFiles, program: &str, depth: usize) -> Result<String> {
     let mut whole = String::new();
     for line in program.split_inclusive('\n') {
         match line.trim().strip_prefix("{% include \"").and_then(|rest| rest.strip_suffix("\" %}")) {
             Some(path) => {
                 let part = files.get(&format!("c-fixtures/{path}"));
-                whole += &String::from_utf8_lossy(part.with_context(|| format!("the suite has no c-fixtures/{path}"))?);
+                let part =
+                    String::from_utf8_lossy(part.with_context(|| format!("the suite has no c-fixtures/{path}"))?);
+                ensure!(depth < MOST_INCLUDE_DEPTH, "c-fixtures/{path} includes itself");
+                whole += &with_its_parts(files, &part, depth + 1)?;
             }
             None => whole += line,
         }

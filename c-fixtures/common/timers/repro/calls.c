@@ -4,7 +4,7 @@
 #undef main
 
 /* More are cut down, or written as a loop. */
-enum { FEW_STEPS = 30, MOST_TOTALS = 6, OBJECTS = OTHER_CLOCK_OBJECT + 1 };
+enum { FEW_STEPS = 30, MOST_STEPS = 55, MOST_TOTALS = 6, OBJECTS = OTHER_CLOCK_OBJECT + 1 };
 
 static struct {
     timer_set *set;
@@ -37,6 +37,10 @@ static bool choose_calls(void)
     } else {
         parse_script(&calls, fx_param_text("script"), (int)fx_param_or("timer", 0), fx_param_or("stagger_ms", 0) * 1000000);
         is_wrong = options.scripted && (first_run_fails() || watched_run_fails());
+        if (!is_wrong && calls.count > MOST_STEPS) {
+            calls.count = MOST_STEPS;
+            FX_STRING("left_out", "the later calls");
+        }
     }
     if (is_wrong && (calls.count > FEW_STEPS || fx_has_param("seed"))) {
         calls.count = fx_shrink(calls.steps, calls.count, sizeof(step), fails);
@@ -135,8 +139,11 @@ int main(int argc, char **argv)
         return fx_end();
     }
     read_options();
-    if (options.misuses || fx_param_or("crowd", false) || (options.clock == FX_MPI_CLOCK && !options.scripted)) {
-        fx_skip("it misuses a timer, has thousands of objects or needs a real MPI");
+    if (options.misuses || fx_param_or("crowd", false)) {
+        fx_skip("it misuses a timer or has thousands of objects");
+    }
+    if (options.clock == FX_MPI_CLOCK && !options.scripted) {
+        fx_mpi_start();
     }
     const bool is_wrong = choose_calls(), is_loop = options.rounds > 1 && (int64_t)calls.count * options.rounds > FEW_STEPS;
     time_ns[FX_SYSTEM_CLOCK] = time_ns[FX_MPI_CLOCK] = options.origin_ns;
