@@ -1,4 +1,5 @@
-/* For a reproducer of generated.c: a source of one remark, the first that the library gets wrong, and its true fields. */
+/* For a reproducer of generated.c: a source of one remark, the first that the library gets wrong, and its true fields.
+ * `with_previous` puts the remark before it first. */
 #include "given.h"
 
 #include "remarks/check.h"
@@ -22,7 +23,6 @@ static void observe_location(const struct location *location)
 
 static void observe_truth(const struct remark *remark)
 {
-    FX_LIST("remarks");
     FX_RECORD("remarks");
     FX_TEXT("type", remark->type.data, remark->type.size);
     FX_TEXT("pass", remark->pass.data, remark->pass.size);
@@ -65,7 +65,8 @@ int main(int argc, char **argv)
         fx_skip("the source has no remark");
     }
     struct remark *wrong = first_wrong(&whole);
-    const struct remarks one = {.count = 1, .items = wrong != NULL ? wrong : whole.truth.items};
+    const bool has_previous = fx_param_or("with_previous", false) && wrong != NULL && wrong > whole.truth.items;
+    const struct remarks one = {.count = 1 + has_previous, .items = wrong != NULL ? wrong - has_previous : whole.truth.items};
     struct bytes content = {0};
     if (whole.format == FORMAT_YAML) {
         write_yaml(&content, &one);
@@ -76,7 +77,10 @@ int main(int argc, char **argv)
     }
     observe_source(&(struct source){.format = whole.format, .data = content.data, .size = content.size}, 0);
     FX_RECORD("expect");
-    observe_truth(one.items);
+    FX_LIST("remarks");
+    for (size_t i = 0; i < one.count; i++) {
+        observe_truth(&one.items[i]);
+    }
     fx_close_record();
     if (whole.truth.count > 1) {
         FX_STRING("left_out", "the remarks after the first");

@@ -42,7 +42,7 @@ int main(int argc, char **argv)
     FX_BOOL("is_bitstream", fx_has_param("container"));
 #if defined(FX_API_REMARKS_V1)
     FX_LIST("containers");
-    for (unsigned i = 0; fx_has_param("container") && i < (fx_has_param("keep") ? 1 : 2); i++) {
+    for (unsigned i = 0; fx_has_param("container") && i < (fx_has_param("keep") || fx_has_param("named_file") ? 1 : 2); i++) {
         observe_container(i * REMARKS);
     }
 #endif

@@ -82,12 +82,6 @@ static void demand_text(const char *what, const char *got, size_t size, const ch
     _Exit(1);
 }
 
-static void cannot_tell(const char *why)
-{
-    fprintf(stderr, "cannot tell: %s\n", why);
-    _Exit(2);
-}
-
 static void show_text(const char *what, const char *text, size_t size)
 {
     printf("      %s = [%.*s]\n", what, (int)size, size > 0 ? text : "");
@@ -162,9 +156,9 @@ static long long mapped_bytes(void)
 
 static long long open_descriptors(void)
 {
-    const int first_unused = dup(2);
-    close(first_unused);
-    return first_unused;
+    long long count = 0;
+    for (int descriptor = 0; descriptor < 2048; descriptor++) count += fcntl(descriptor, F_GETFD) != -1;
+    return count;
 }
 
 static long long live_threads(void)

@@ -25,7 +25,7 @@ pub fn helpers(files: &SuiteFiles, name: &str) -> Result<String> {
 
 /// `left_out` says what the case checks and the program does not.
 pub fn opening(problem: &Problem, left_out: &[String]) -> String {
-    let reading = match problem.checks.list.is_empty() {
+    let reading = match problem.checks.list.is_empty() && !problem.is_failure() {
         true => "That is unspecified, so no answer is a defect.",
         false => "Exits with 1 if not.",
     };

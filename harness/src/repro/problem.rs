@@ -100,7 +100,8 @@ impl Problem {
             checks.list.retain(|check| failed.contains(&check.name.as_str()));
         }
 
-        let observed = execution.observations.values.clone();
+        let mut observed = execution.observations.values.clone();
+        observed.insert("stderr".to_owned(), Value::Text(execution.process.stderr.clone()));
         let examples = examples(libraries.control, case, &expectation, execution);
         let mut settings = expectation.settings.clone();
         settings.retain(|name, _| !examples.contains_key(name));

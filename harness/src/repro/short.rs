@@ -112,8 +112,8 @@ impl<'a> Short<'a> {
             true => Statements::of(&checks, &problem.settings, reader),
             false => Statements::showing(&problem.shown, &checks, &problem.settings, reader),
         };
-        if list.is_empty() && !has_replaced && problem.shown.is_empty() && !matches!(problem.outcome, Outcome::Dies(_))
-        {
+        let needs_checks = !matches!(problem.outcome, Outcome::Dies(_)) && !problem.checks.list.is_empty();
+        if list.is_empty() && !has_replaced && needs_checks {
             let reason = left_out.first().map(|(check, why)| format!("it cannot check `{check}`: {why}"));
             bail!(reason.unwrap_or("the case only observes".to_owned()));
         }
@@ -152,7 +152,7 @@ impl<'a> Short<'a> {
             if lines <= MOST_LINES {
                 return Ok(draft);
             }
-            ensure!(chosen.len() > 1, "it would have {lines} lines");
+            ensure!(chosen.len() > 1, "it would have over {MOST_LINES} lines");
             chosen.truncate(chosen.len().saturating_sub((lines - MOST_LINES).div_ceil(3)).max(1));
         }
     }

@@ -57,7 +57,7 @@ pub fn draft(candidate: &Candidate, problem: &Problem, recipe: &Recipe, renames_
         body.replace('\n', "\n    ")
     );
     let store = helpers(files, "store.h")?.replace("#include \"helpers.h\"\n", &helpers(files, "helpers.h")?);
-    let mut checker = c::items(&format!("\n{store}{main}"));
+    let mut checker = c::prune(c::items(&format!("\n{store}{main}")));
     let taken: HashSet<&String> = fixture.iter().flat_map(|item| &item.tokens).collect();
     for name in
         checker.iter().flat_map(|item| item.declares.clone()).filter(|name| taken.contains(name)).unique().collect_vec()

@@ -39,6 +39,7 @@ static bool choose_calls(void)
         is_wrong = options.scripted && (first_run_fails() || watched_run_fails());
         if (!is_wrong && calls.count > MOST_STEPS) {
             calls.count = MOST_STEPS;
+            options.rounds = 1;
             FX_STRING("left_out", "the later calls");
         }
     }
@@ -145,7 +146,12 @@ int main(int argc, char **argv)
     if (options.clock == FX_MPI_CLOCK && !options.scripted) {
         fx_mpi_start();
     }
-    const bool is_wrong = choose_calls(), is_loop = options.rounds > 1 && (int64_t)calls.count * options.rounds > FEW_STEPS;
+    const bool is_wrong = choose_calls();
+    if (options.rounds > 1 && calls.count > FEW_STEPS && !is_wrong) {
+        options.rounds = 1;
+        FX_STRING("left_out", "the later rounds");
+    }
+    const bool is_loop = options.rounds > 1 && (int64_t)calls.count * options.rounds > FEW_STEPS;
     time_ns[FX_SYSTEM_CLOCK] = time_ns[FX_MPI_CLOCK] = options.origin_ns;
     FX_BOOL("is_scripted", options.scripted);
     FX_INT("origin_ns", options.origin_ns);
