@@ -43,6 +43,25 @@ expect passes "$known" cargo nextest run
 expect fails "TICKPROOF_LIB is set" env TICKPROOF_LIB=left-over.so cargo test --test conformance
 expect passes "against libacme_stats.so" cargo test --test conformance tally
 
+# Cargo's new layout, in a copy that borrows the harness that is built by now. Two builds of its library lie side by side.
+harness=$(cargo test --test conformance --no-run --message-format=json | grep -o '"[^"]*/libtickproof-[0-9a-f]*\.rlib"' | tr -d '"')
+cp -r . ../new-layout
+(
+    cd ../new-layout
+    sed -i '/^tickproof = /d' Cargo.toml
+    printf '\n[features]\nwrong = []\n' >>Cargo.toml
+    export RUSTC_BOOTSTRAP=1 CARGO_TARGET_DIR=$work/new-target RUSTFLAGS="--extern tickproof=$harness -L dependency=${harness%/*}"
+    test=(cargo -Zbuild-dir-new-layout test --test conformance tally)
+    expect passes "against libacme_stats.so" "${test[@]}"
+    cp -p src/lib.rs right.rs
+    sed -i 's/fetch_add/fetch_max/' src/lib.rs
+    expect fails "cargo test -- --exact cfa-stats::tally::" "${test[@]}" --features wrong
+    cp -p right.rs src/lib.rs
+    expect passes "against libacme_stats.so" "${test[@]}"
+    builds=("$CARGO_TARGET_DIR"/debug/build/*/*/out/libacme_stats.so)
+    expect passes 2 echo "${#builds[@]}"
+)
+
 rm tests/baseline.toml
 expect passes "4 failures known" env TICKPROOF_BLESS=1 cargo test --test conformance
 expect passes "known-failure: " cargo test --test conformance -- --exact "$known"

@@ -5,4 +5,6 @@ set -euo pipefail
 source "$(dirname "$0")/../common.sh"
 
 apt_install clang-19 lld-19 wasi-libc libclang-rt-19-dev-wasm32 musl-tools
+# Reproducers compile the locales that they need.
+apt_install locales
 pip_install wasmtime==49.0.0
