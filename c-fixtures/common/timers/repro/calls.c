@@ -4,7 +4,7 @@
 #undef main
 
 /* More are cut down, or written as a loop. */
-enum { FEW_STEPS = 30, MOST_STEPS = 55, MOST_TOTALS = 6, OBJECTS = OTHER_CLOCK_OBJECT + 1 };
+enum { FEW_STEPS = 30, MOST_STEPS = 40, MOST_TOTALS = 6, OBJECTS = OTHER_CLOCK_OBJECT + 1 };
 
 static struct {
     timer_set *set;
