@@ -57,17 +57,46 @@ static int relay(response_bytes *response)
     return 1;
 }
 
-/* A CPU stands in for the GPU. */
+static _Thread_local realm_processor_query_t unrestricted;
+
+realm_status_t realm_processor_query_create(realm_runtime_t runtime, realm_processor_query_t *query)
+{
+    const realm_status_t status = REAL(realm_processor_query_create)(runtime, query);
+    unrestricted = status == REALM_SUCCESS ? *query : NULL;
+    return status;
+}
+
+realm_status_t realm_processor_query_destroy(realm_processor_query_t query)
+{
+    unrestricted = NULL;
+    return REAL(realm_processor_query_destroy)(query);
+}
+
+/* The CPUs stand in for the GPUs. */
 realm_status_t realm_processor_query_restrict_to_kind(realm_processor_query_t query, realm_processor_kind_t kind)
 {
+    unrestricted = NULL;
     uses_gpu = FAULT_IS("gpu") && kind == TOC_PROC;
     return REAL(realm_processor_query_restrict_to_kind)(query, uses_gpu ? LOC_PROC : kind);
+}
+
+static size_t within_the_machine(size_t most)
+{
+    return FAULT_IS("one_cpu_and_one_memory") && most > 1 ? 1 : most;
 }
 
 realm_status_t realm_processor_query_iter(realm_processor_query_t query, realm_processor_query_cb_t visit, void *data,
                                           size_t most)
 {
-    return REAL(realm_processor_query_iter)(query, visit, data, FAULT_IS("one_cpu_and_one_memory") ? 1 : most);
+    enum { CPUS = 2 };
+    const bool includes_gpus = FAULT_IS("gpu") && query == unrestricted && most > CPUS;
+    const realm_status_t status = REAL(realm_processor_query_iter)(query, visit, data, within_the_machine(most));
+    return status == REALM_SUCCESS && includes_gpus ? REAL(realm_processor_query_iter)(query, visit, data, most - CPUS) : status;
+}
+
+realm_status_t realm_memory_query_iter(realm_memory_query_t query, realm_memory_query_cb_t visit, void *data, size_t most)
+{
+    return REAL(realm_memory_query_iter)(query, visit, data, within_the_machine(most));
 }
 
 realm_status_t realm_memory_query_restrict_to_kind(realm_memory_query_t query, realm_memory_kind_t kind)
