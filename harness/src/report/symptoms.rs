@@ -15,7 +15,7 @@ pub enum Symptom<'a> {
     Extra(&'a str, bool),
     /// A text ends just before this sign.
     Lacks(&'a str),
-    /// This field of a record is wrong, in no way that the two above describe.
+    /// This field of a record, or this item of a list, is wrong, in no way that the two above describe.
     Field(&'a str),
     /// A measurement is so many times what it should be, to two digits.
     Factor(String),
@@ -59,6 +59,10 @@ fn misspelling(failure: &FailedCheck) -> Option<Symptom<'_>> {
     let got = failure.observed.split_once(" = \"")?.1.strip_suffix('"')?;
     let wanted = failure.allowed.strip_prefix('"')?.strip_suffix('"')?;
     let (got, wanted) = (signs(got), signs(wanted));
+    // Texts of one length, as in a table, have other signs rather than more or fewer.
+    if got.len() == wanted.len() {
+        return None;
+    }
     let same = got.iter().zip(&wanted).take_while(|(one, other)| one == other).count();
     let is_a_mark = |sign: &&&str| !sign.chars().all(char::is_alphanumeric);
     match got.get(same) {
@@ -79,7 +83,7 @@ fn signs(text: &str) -> Vec<&str> {
 
 fn field(failure: &FailedCheck) -> Option<Symptom<'_>> {
     let path = failure.observed.split_once(" = ")?.0;
-    Some(Symptom::Field(path.rsplit_once('.').map_or(path, |(_, last)| last))).filter(|_| path.contains('.'))
+    Some(Symptom::Field(path.rsplit_once('.').map_or(path, |(_, last)| last))).filter(|_| path.contains(['.', '[']))
 }
 
 /// What it was, and what it should have been. A count is none: those are too often off by the same amount by chance.
