@@ -2,6 +2,7 @@
  * Each is compared with its own first reading, so how the library decodes strings plays no part. */
 #include "remarks/source.h"
 
+#include "guarded_heap.h"
 #include "remarks/bytes.h"
 
 enum { MOST_REMARKS = 5000, MOST_ARGUMENTS = 64 };
@@ -174,6 +175,9 @@ int main(int argc, char **argv)
     fx_begin(argc, argv);
     reader_begin();
     source = source_load(1);
+    if (fx_has_param("guards_heap")) {
+        fx_guard_heap();
+    }
     const LLVMRemarkParserRef parser = source_open(&source);
     read_all(parser, fx_param_is("keep", "bytes"));
     if (can.error_flag) FX_BOOL("has_error", LLVMRemarkParserHasError(parser));

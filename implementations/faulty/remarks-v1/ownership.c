@@ -8,6 +8,7 @@ static size_t kept_count;
 static LLVMRemarkStringRef string_slot;
 static LLVMRemarkArgRef cursor;
 static LLVMRemarkEntryRef walked;
+static struct parser *last_parser;
 
 static bool parser_owns_entries(void)
 {
@@ -29,6 +30,7 @@ static entry_ref next(struct parser *parser)
         real_release(kept[(kept_count - (size_t)amount) % MOST_KEPT]);
     }
     const entry_ref entry = real_next(parser);
+    last_parser = parser;
     if (parser_owns_entries()) {
         kept[kept_count++ % MOST_KEPT] = entry;
     }
@@ -49,6 +51,9 @@ void LLVMRemarkEntryDispose(LLVMRemarkEntryRef Remark)
 {
     if (IS("bytes_die_with_their_entry")) {
         free_copies();
+    }
+    if (IS("entry_reports_to_its_freed_parser")) {
+        (void)*(volatile uintptr_t *)&last_parser->note;
     }
     const bool leaks = IS("entry_leaks") && KNOWN(LLVMRemarkEntryGetNumArgs)(Remark) >= amount;
     if (!parser_owns_entries() && !leaks) {

@@ -1,6 +1,9 @@
 /* Mistakes in handling the buffer, and parsers that know too little YAML. */
 #include "wrapper.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 static volatile char sink;
 
 static const char *find(const struct parser *parser, const char *text)
@@ -69,4 +72,17 @@ static void prepare(struct parser *parser)
     handle_yaml(parser);
 }
 
-static const struct hooks hooks = {.prepare = prepare};
+/* As if the buffer were a file that the library had mapped itself. */
+static void dispose(struct parser *parser)
+{
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE), size = parser->size / page * page;
+    void *pages = (void *)parser->data;
+    real_dispose(parser);
+    if ((uintptr_t)pages % page == 0 && IS("pages_discarded")) {
+        madvise(pages, size, MADV_DONTNEED);
+    } else if ((uintptr_t)pages % page == 0 && IS("pages_left_read_only")) {
+        mprotect(pages, size, PROT_READ);
+    }
+}
+
+static const struct hooks hooks = {.prepare = prepare, .dispose = dispose};
