@@ -69,14 +69,14 @@ cat "$work"/lengths.* >"$work/log"
 
 # fault API FOLDER/SOURCE NAME CASE: a line for `reproduce`, with a shipped fault that the case catches.
 fault() {
-    local library=$work/reference/lib/libtickproof_${1//-/_}.so faulty=$PWD/implementations/faulty define=${1//-/_}
+    local wrapped=$work/reference/lib/libtickproof_${1//-/_}.so faulty=$PWD/implementations/faulty define=${1//-/_}
     cat >"$work/$1.$3.toml" <<END
 format = 1
 apis = ["$1"]
 sources = ["$faulty/$2.c"]
 source_flags = ["-I$faulty", "-DFX_API_${define^^}"]
-libraries = ["$library"]
-ldflags = ["-Wl,--no-as-needed", "$library"]
+libraries = ["$wrapped"]
+ldflags = ["-Wl,--no-as-needed", "$wrapped"]
 env.FAULT_kind = "$3"
 END
     echo "1 100 $1::$4 --impl $work/$1.$3.toml"
