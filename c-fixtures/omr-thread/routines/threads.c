@@ -72,6 +72,8 @@ bool fx_omr_resume_and_read(fx_life *life)
     self->read_ns = omrthread_get_cpu_time(self->handle);
     fx_demand(life, (self->read_ns == -1) == (omrthread_get_cpu_time(omrthread_self()) == -1),
               "omrthread_get_cpu_time answers for only one of two live threads");
+    /* Last as well as first, so that a library which remembers one thread meets its successor next. */
+    fx_demand(life, omrthread_get_cpu_time(self->handle) >= self->read_ns, "a blocked thread's time dropped");
     fx_demand(life, omrthread_get_category(self->handle) == category_for(life), "a thread lost its category");
     return false;
 }

@@ -47,9 +47,9 @@ void cfa_stats_tally(struct cfa_stats *cltr, struct cfa_stats *proc)
     real(cltr, proc);
 }
 
-__attribute__((noinline)) static void use_a_megabyte_of_stack(void)
+__attribute__((noinline)) static void use_stack(size_t kib)
 {
-    volatile char report[1 << 20];
+    volatile char report[kib << 10];
     for (size_t at = sizeof report; at > 0; at -= 1024) {
         report[at - 1] = 0;
     }
@@ -69,7 +69,9 @@ void cfa_stats_print(struct cfa_stats *stats, int flags, const char *type, const
         return;
     }
     if (IS("megabyte_on_the_stack")) {
-        use_a_megabyte_of_stack();
+        use_stack(1024);
+    } else if (IS("name_copied_to_the_stack") && name != NULL) {
+        use_stack(strlen(name) / 1024 + 1);
     }
     const locale_t callers = uselocale(IS("thread_locale_ignored") ? LC_GLOBAL_LOCALE : (locale_t)0);
     real(stats, flags, type, name, id);

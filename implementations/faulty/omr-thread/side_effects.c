@@ -39,3 +39,17 @@ intptr_t omrthread_sleep(int64_t millis)
 {
     return REAL(omrthread_sleep)(FAULT_IS("sleeps_in_whole_ticks") && millis > 0 ? millis / 10 * 10 : millis);
 }
+
+/* The system gives an ended thread's handle to the next thread, but not its id. */
+int64_t omrthread_get_cpu_time(omrthread_t thread)
+{
+    static _Thread_local uintptr_t last_handle, last_id;
+    if (FAULT_IS("last_thread_is_remembered") && thread != NULL) {
+        if (omrthread_get_handle(thread) == last_handle && omrthread_get_osId(thread) != last_id) {
+            return -1;
+        }
+        last_handle = omrthread_get_handle(thread);
+        last_id = omrthread_get_osId(thread);
+    }
+    return REAL(omrthread_get_cpu_time)(thread);
+}

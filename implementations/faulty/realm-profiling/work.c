@@ -61,7 +61,10 @@ realm_status_t realm_region_instance_copy(realm_runtime_t runtime, const realm_r
     if (params != NULL && FAULT_HAS("changes", "copy")) {
         changed = *params;
         const bool is_wide = params->coord_type == REALM_COORD_TYPE_LONG_LONG;
-        if (is_wide && *(long long *)params->upper_bound < *(long long *)params->lower_bound) {
+        if (FAULT_IS("empty_rows_get_no_response")) {
+            const long long *lower = params->lower_bound, *upper = params->upper_bound;
+            count = is_wide && params->num_dims > 1 && upper[1] < lower[1] ? 0 : count;
+        } else if (is_wide && *(long long *)params->upper_bound < *(long long *)params->lower_bound) {
             changed.upper_bound = FAULT_IS("empty_copy_moves_one_point") ? params->lower_bound : NULL;
         } else if (FAULT_IS("only_the_first_field_is_copied")) {
             changed.num_fields = 1;
