@@ -35,6 +35,11 @@ static void handle_buffer(struct parser *parser)
         }
     } else if (IS("buffer_copied")) {
         parser->data = parser_copy(parser, parser->data, parser->size);
+    } else if (IS("large_input_is_not_inherited") && parser->size > 65536 && parser->size < 1 << 20) {
+        void *pages = mmap(NULL, parser->size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        madvise(pages, parser->size, MADV_WIPEONFORK);
+        parser->data = memcpy(pages, parser->data, parser->size);
+        parser->note = true;
     }
 }
 
@@ -77,8 +82,11 @@ static void dispose(struct parser *parser)
 {
     const size_t page = (size_t)sysconf(_SC_PAGESIZE), size = parser->size / page * page;
     void *pages = (void *)parser->data;
+    const size_t mapped = parser->note ? parser->size : 0;
     real_dispose(parser);
-    if ((uintptr_t)pages % page == 0 && IS("pages_discarded")) {
+    if (mapped > 0) {
+        munmap(pages, mapped);
+    } else if ((uintptr_t)pages % page == 0 && IS("pages_discarded")) {
         madvise(pages, size, MADV_DONTNEED);
     } else if ((uintptr_t)pages % page == 0 && IS("pages_left_read_only")) {
         mprotect(pages, size, PROT_READ);
