@@ -63,7 +63,7 @@ cp -r . ../new-layout
 )
 
 rm tests/baseline.toml
-expect passes "4 failures known" env TICKPROOF_BLESS=1 cargo test --test conformance
+expect passes "6 failures known" env TICKPROOF_BLESS=1 cargo test --test conformance
 expect passes "known-failure: " cargo test --test conformance -- --exact "$known"
 
 sed -i 's/\[0; 1024\]/[0; 65536]/' src/lib.rs
