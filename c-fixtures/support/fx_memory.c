@@ -51,7 +51,16 @@ static size_t page_size(void)
 static unsigned char *map_pages(size_t size)
 {
     void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
-    return pages == MAP_FAILED ? NULL : pages;
+    if (pages == MAP_FAILED) {
+        return NULL;
+    }
+#ifdef MADV_HUGEPAGE
+    /* With small pages, the faults of a large input take as long as parsing it. */
+    if (size >= 8 << 20) {
+        madvise(pages, size, MADV_HUGEPAGE);
+    }
+#endif
+    return pages;
 }
 
 static bool protect_pages(void *start, size_t size, enum access access)
