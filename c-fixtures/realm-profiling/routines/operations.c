@@ -109,7 +109,10 @@ static void submit(fx_life *life, const operation *prototype)
     self->answered = new_user_event();
     measurement_id *ids = memcpy(fx_buffer(life, sizeof wanted, _Alignof(measurement_id)), wanted, sizeof wanted);
     void *payload = memcpy(fx_buffer(life, sizeof life, 1), &life, sizeof life);
-    realm_profiling_request_t request = request_for(ids, COUNT_OF(wanted)), kept;
+    realm_profiling_request_t request, kept;
+    memset(&request, 0, sizeof request); /* Its padding is compared too. */
+    request.measurement_ids = ids;
+    request.num_measurements = COUNT_OF(wanted);
     request.response_proc = session.cpus[life->number / 2 % 2];
     request.response_task_id = TASK_OF_ROUTINES;
     request.payload = payload;

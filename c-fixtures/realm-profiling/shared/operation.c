@@ -42,14 +42,16 @@ void describe_instance(arguments *out, const operation *self, size_t instance, l
     out->create.block_size = self->shape.is_interleaved;
 }
 
-static realm_copy_src_dst_field_t endpoint(const operation *self, const char *text)
+/* Member by member, so that the padding stays cleared and the bytes can be compared. */
+static void set_endpoint(realm_copy_src_dst_field_t *out, const operation *self, const char *text)
 {
     const size_t instance = (size_t)(text[0] - 'a'), field = (size_t)(text[1] - '0');
     if (instance >= INSTANCE_COUNT || field >= FIELD_COUNT) {
         fx_broken("not a route", self->routes);
     }
-    return (realm_copy_src_dst_field_t){
-        .inst = self->instances[instance], .field_id = field_id(instance, field), .size = field_sizes[field]};
+    out->inst = self->instances[instance];
+    out->field_id = field_id(instance, field);
+    out->size = field_sizes[field];
 }
 
 void describe_copy(arguments *out, const operation *self)
@@ -61,8 +63,8 @@ void describe_copy(arguments *out, const operation *self)
     memset(out, 0, sizeof *out);
     set_bounds(out, &self->shape, 0);
     for (size_t i = 0; i < routes; i++) {
-        out->sources[i] = endpoint(self, self->routes + i * route_length);
-        out->destinations[i] = endpoint(self, self->routes + i * route_length + strlen("a0>"));
+        set_endpoint(&out->sources[i], self, self->routes + i * route_length);
+        set_endpoint(&out->destinations[i], self, self->routes + i * route_length + strlen("a0>"));
     }
     out->copy.srcs = out->sources;
     out->copy.dsts = out->destinations;
