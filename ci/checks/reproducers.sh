@@ -91,7 +91,7 @@ printf -- "--- !Passed\nPass: inline\nName: Odd\nFunction: 'it''s'\n...\n" |
 documented=$(grep 'tickproof repro' docs/defects.md | grep -v -e '--impl omr' -e '--lib LIBRARY' -e dietlibc)
 # shellcheck disable=SC2016 # The backticks are Markdown's.
 defects=$(sed -nE 's/.*`tickproof repro (\S+) bug ([^`]*)`.*/1 100 \1 \2/p' <<<"$documented")
-defects=${defects//\$WASI/$TICKPROOF_PREFIX/wasmtime/bin/python ci/wasi-run.py}
+defects=${defects//\$WASI/$TICKPROOF_PREFIX/python/bin/python ci/wasi-run.py}
 [ "$(wc -l <<<"$defects")" -eq "$(wc -l <<<"$documented")" ] || fail "a command of docs/defects.md cannot be read"
 {
     echo "$defects"
