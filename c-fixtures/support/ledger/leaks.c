@@ -16,10 +16,22 @@
 enum { LEAK_WINDOWS = 5, WARM_UP_FACTOR = 4, MOST_WARM_UP_ROUNDS = 1 << 14, MOST_ROUNDS = 1 << 17 };
 enum { POOL_PATIENCE_MS = 700, WALL_PER_CPU_TIME = 6, REAPER_NAPS = 60, REAPER_NAP_MS = 20 };
 
+/* glibc keeps its arenas at their largest while one block at the top is in use. What is in use there counts as heap. */
+static int64_t arena_bytes(void)
+{
+#if defined(__GLIBC__) && (__GLIBC__ > 2 || __GLIBC_MINOR__ >= 33)
+    return (int64_t)mallinfo2().arena;
+#elif defined(__GLIBC__)
+    return (unsigned)mallinfo().arena;
+#else
+    return 0;
+#endif
+}
+
 static int64_t mappings_of_the_library(void)
 {
     /* A memory checker keeps freed blocks mapped. */
-    return fx_under_sanitizer() || fx_under_valgrind() ? 0 : fx_mapped_bytes();
+    return fx_under_sanitizer() || fx_under_valgrind() ? 0 : fx_mapped_bytes() - arena_bytes();
 }
 
 /* Descriptors come first, because without one to spare the others cannot be read. */
@@ -93,13 +105,17 @@ static void run_window(struct leak_ledger *ledger, void (*round)(void *), void *
     ledger->rounds_done += window;
 }
 
+static int64_t allowed_in_window(const struct leak_ledger *ledger, int resource, int64_t allowed_bytes)
+{
+    return resources[resource].allowances * (allowed_bytes + 1) * ledger->window;
+}
+
 /* Notes what stood still in the last window, and returns whether everything has by now. */
 static bool has_settled(struct leak_ledger *ledger, int64_t allowed_bytes)
 {
     bool all = true;
     for (int i = 0; i < RESOURCE_COUNT; i++) {
-        const int64_t allowed = resources[i].allowances * (allowed_bytes + 1) * ledger->window;
-        if (!ledger->of[i].has_stood_still && ledger->of[i].growth <= allowed) {
+        if (!ledger->of[i].has_stood_still && ledger->of[i].growth <= allowed_in_window(ledger, i, allowed_bytes)) {
             ledger->of[i].has_stood_still = true;
             ledger->of[i].steady_per_round = (double)ledger->of[i].growth / (double)ledger->window;
         }
@@ -180,7 +196,9 @@ fx_growth fx_observe_leaks(void (*round)(void *), void *argument, int64_t rounds
     }
     const bool met_a_ceiling = ledger.verdict[0] != '\0';
     for (int i = 0; i < RESOURCE_COUNT && !met_a_ceiling; i++) {
-        if (!ledger.of[i].has_stood_still && !falls_to(&ledger, i, ledger.of[i].at_last - ledger.of[i].growth)) {
+        const int64_t before_the_window = ledger.of[i].at_last - ledger.of[i].growth;
+        if (!ledger.of[i].has_stood_still &&
+            !falls_to(&ledger, i, before_the_window + allowed_in_window(&ledger, i, allowed_bytes))) {
             tell_leak(&ledger, i, ledger.of[i].growth, ledger.window);
         }
     }
